@@ -1,0 +1,156 @@
+"""A regression's data, validated. Weights, the intercept and outputs are handled here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias, get_args
+
+import numpy as np
+
+from .errors import InputError, unknown
+from .gram import gram
+from .linalg import product
+from .numbers import Array, array
+
+Intercept: TypeAlias = Literal["none", "first", "last"]
+
+MAX_COLUMNS = 2000
+"""The most columns of ``X`` and ``y`` together. The Gram matrix has their square in entries."""
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """``XᵀWX``, ``XᵀWY`` and ``YᵀWY``, about the means if there is an intercept."""
+
+    xx: Array
+    xy: Array
+    yy: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Exact data. ``Y`` is always a matrix; ``many`` says whether the caller's was."""
+
+    X: Array
+    Y: Array
+    weights: Array | None
+    intercept: Intercept
+    many: bool
+
+    @classmethod
+    def read(cls, X: Any, y: Any, weights: Any = None, intercept: Intercept = "none") -> Self:
+        """Convert and validate the caller's arguments, or raise InputError."""
+        if intercept not in get_args(Intercept):
+            raise unknown("intercept", intercept, get_args(Intercept))
+        X, y = read_design(X, intercept), array("y", y)
+        if y.ndim not in (1, 2) or y.shape[1:] == (0,):
+            raise InputError(f"y must be a vector, or a matrix of outputs; its shape is {y.shape}")
+        if len(y) != len(X):
+            raise InputError(f"X has {len(X)} rows but y has {len(y)}")
+        Y = y.reshape(len(y), -1)
+        _check_width(X.shape[1] + Y.shape[1])
+        return cls(X, Y.copy(), read_weights(weights, len(X)), intercept, y.ndim == 2)
+
+    def design(self, X: Array) -> Array:
+        """Return rows of predictors with the intercept's ones in their place."""
+        return with_ones(X, self.intercept)
+
+    @cached_property
+    def slopes(self) -> slice:
+        """Where the slopes stand among the coefficients."""
+        start = int(self.intercept == "first")
+        return slice(start, start + self.X.shape[1])
+
+    @cached_property
+    def gram(self) -> Array:
+        """The weighted Gram matrix of the design, ones included, and then ``Y``."""
+        ones = np.ones((len(self.X), 1))
+        design = {"none": [self.X], "first": [ones, self.X], "last": [self.X, ones]}
+        return gram([*design[self.intercept], self.Y], self.weights)
+
+    @cached_property
+    def means(self) -> Array:
+        """The weighted means of the columns of ``X`` and then ``Y``. Needs an intercept."""
+        sums = self.gram[self._ones]
+        means: Array = sums[self._others] / sums[self._ones]
+        return means
+
+    @cached_property
+    def moments(self) -> Moments:
+        """What is left of the Gram matrix once the intercept is eliminated."""
+        centred, p = self.gram, self.X.shape[1]
+        if self.intercept != "none":
+            rows = self.gram[self._others]
+            centred = rows[:, self._others] - np.outer(rows[:, self._ones], self.means)
+        return Moments(centred[:p, :p], centred[:p, p:], centred[p:, p:])
+
+    def coefficients(self, slopes: Array) -> Array:
+        """Complete p×K slopes with the intercept ``ȳ − x̄ᵀb``, if there is one."""
+        if self.intercept == "none":
+            return slopes
+        p = len(slopes)
+        return self._place(self.means[p:] - product(self.means[None, :p], slopes), slopes)
+
+    def directions(self, slopes: Array) -> Array:
+        """Complete changes of the slopes with the change ``−x̄ᵀd`` of the intercept."""
+        if self.intercept == "none":
+            return slopes
+        return self._place(-product(self.means[None, : len(slopes)], slopes), slopes)
+
+    def per_output(self, values: Array) -> Any:
+        """Drop the last axis, that of the outputs, if the caller's ``y`` had none."""
+        return values if self.many else values[..., 0]
+
+    def _place(self, intercept: Array, slopes: Array) -> Array:
+        return np.vstack([intercept, slopes] if self.intercept == "first" else [slopes, intercept])
+
+    @property
+    def _ones(self) -> int:
+        return 0 if self.intercept == "first" else int(self.X.shape[1])
+
+    @property
+    def _others(self) -> Array:
+        others: Array = np.arange(len(self.gram)) != self._ones
+        return others
+
+
+def with_ones(X: Array, intercept: Intercept) -> Array:
+    """Return ``X`` with a column of ones where ``intercept`` says."""
+    if intercept == "none":
+        return X
+    ones = np.ones((len(X), 1), X.dtype)
+    return np.hstack([ones, X] if intercept == "first" else [X, ones])
+
+
+def read_design(X: Any, intercept: Intercept = "none") -> Array:
+    """Validate ``X``. A vector is one column. The result is a copy: answers are lazy."""
+    values = array("X", X)
+    if values.ndim == 1:
+        values = values[:, None]
+    if values.ndim != 2:
+        raise InputError(f"X must be a matrix; its shape is {values.shape}")
+    if not len(values):
+        raise InputError("X has no rows")
+    if not values.shape[1] and intercept == "none":
+        raise InputError("X has no columns, and there is no intercept")
+    _check_width(values.shape[1])
+    return values.copy()
+
+
+def read_weights(weights: Any, rows: int) -> Array | None:
+    """Validate the weights: one for each row, none negative and not all zero."""
+    if weights is None:
+        return None
+    w = array("w", weights)
+    if w.shape not in ((rows,), (rows, 1)):
+        raise InputError(f"X has {rows} rows but the weights have shape {w.shape}")
+    w = w.flatten()
+    if (negative := np.flatnonzero(w < 0)).size:
+        raise InputError(f"w[{negative[0]}] is negative: {w[negative[0]]}")
+    if not w.any():
+        raise InputError("the weights are all zero")
+    return w
+
+
+def _check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"the data have {columns} columns; the limit is {MAX_COLUMNS}")

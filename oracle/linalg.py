@@ -1,0 +1,53 @@
+"""Exact linear algebra on arrays of rationals. FLINT does the arithmetic."""
+
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from .numbers import Array, matrix, objects
+
+
+def zeros(*shape: int) -> Array:
+    return np.full(shape, fmpq(0), dtype=object)
+
+
+def identity(size: int) -> Array:
+    result = zeros(size, size)
+    np.fill_diagonal(result, fmpq(1))
+    return result
+
+
+def entries(flint_matrix: Any) -> Array:
+    """Return a FLINT matrix as an array."""
+    return objects(flint_matrix.entries(), (flint_matrix.nrows(), flint_matrix.ncols()))
+
+
+def product(a: Array, b: Array) -> Array:
+    """Return ``a @ b`` for two matrices."""
+    return entries(matrix(a) * matrix(b))
+
+
+def solve(a: Array, b: Array) -> Array:
+    """Return ``a⁻¹b``. Raises ZeroDivisionError if and only if ``a`` is singular."""
+    return entries(matrix(a).solve(matrix(b)))
+
+
+def independent_columns(a: Array) -> tuple[list[int], Array]:
+    """Return the columns that depend on no earlier ones, and a basis of the kernel.
+
+    The basis has one column for each dependent column of ``a``, with a 1 in that place.
+
+    >>> independent_columns(np.array([[3.0, 6.0], [6.0, 12.0]]))
+    ([0], array([[-2],
+           [1]], dtype=object))
+    """
+    reduced: fmpq_mat
+    reduced, rank = matrix(a).rref()
+    echelon = entries(reduced)[:rank]
+    pivots = [int(np.flatnonzero(row)[0]) for row in echelon]
+    free = [j for j in range(a.shape[1]) if j not in pivots]
+    kernel = zeros(a.shape[1], len(free))
+    kernel[pivots] = -echelon[:, free]
+    kernel[free] = identity(len(free))
+    return pivots, kernel

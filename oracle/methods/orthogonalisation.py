@@ -1,0 +1,134 @@
+"""Gram–Schmidt and QR, from the ``LDLᵀ`` factorisation of the Gram matrix."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_mat, ctx, fmpq
+
+from ..data import read_design, read_weights
+from ..gram import gram
+from ..linalg import entries, identity, product
+from ..numbers import Array
+from ..proofs.orthogonalisation import check_orthogonalisation
+from ..values import Enclosed, Rational, Value, elementwise, symbolic
+
+_BALL_BITS = 512
+"""Past this precision ``Q`` is formed from the exact ``Z``, which decides zeros and ties."""
+
+
+@dataclass(frozen=True, eq=False)
+class GramSchmidt:
+    """``X = ZΓ``. It unpacks as ``Z, Gamma``.
+
+    A dependent column has ``zⱼ = 0``. Its row of ``Γ`` is free above the diagonal, and zero here.
+    """
+
+    Gamma: Rational
+    squares: Rational
+    """``‖zⱼ‖²`` for each column."""
+    rank: int
+    _X: Array = field(repr=False)
+    _inverse: Array = field(repr=False)
+
+    @cached_property
+    def Z(self) -> Rational:
+        return Rational(product(self._X, self._inverse))
+
+    @property
+    def Γ(self) -> Rational:
+        return self.Gamma
+
+    def balls(self) -> Array:
+        """Enclose ``Z`` at Arb's working precision, which is far quicker than its fractions."""
+        return entries(arb_mat(self._X.tolist()) * arb_mat(self._inverse.tolist()))
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter((self.Z, self.Gamma))
+
+
+@dataclass(frozen=True, eq=False)
+class QR:
+    """``X = QR`` with ``min(n, p)`` orthonormal columns in ``Q``. It unpacks as ``Q, R``.
+
+    At full rank the diagonal of ``R`` is positive. Otherwise ``R`` is in echelon form, and
+    the columns of ``Q`` past the rank are one choice among many.
+    """
+
+    Q: Enclosed
+    R: Enclosed
+    rank: int
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter((self.Q, self.R))
+
+
+def gram_schmidt(X: Any, *, weights: Any = None) -> GramSchmidt:
+    """Orthogonalise the columns of ``X`` in order, without normalising them.
+
+    >>> Z, Gamma = gram_schmidt([[1, 0], [1, 1], [1, 2]])
+    >>> Z.exact.T.tolist(), Gamma.exact.tolist()
+    ([[1, 1, 1], [-1, 0, 1]], [[1, 1], [0, 1]])
+    """
+    X = read_design(X)
+    products = gram([X], read_weights(weights, len(X)))
+    rest, p = products.copy(), len(products)
+    Gamma, inverse = identity(p), identity(p)
+    for j in range(p):
+        if rest[j, j]:
+            Gamma[j, j:] = rest[j, j:] / rest[j, j]
+            for i in range(j + 1, p):  # take zⱼ out of column i
+                rest[i, i:] -= rest[j, i] * Gamma[j, i:]
+                inverse[: j + 1, i] -= Gamma[j, i] * inverse[: j + 1, j]
+    squares = rest.diagonal()
+    check_orthogonalisation(products, Gamma, inverse, squares)
+    rank = int(np.count_nonzero(squares))
+    return GramSchmidt(Rational(Gamma), Rational(squares), rank, X, inverse)
+
+
+def qr(X: Any) -> QR:
+    """Return the thin QR factorisation. Each entry is a fraction times a square root.
+
+    >>> qr([[1, 0], [1, 1], [1, 2]]).R.exact.tolist()
+    [[sqrt(3), sqrt(3)], [0, sqrt(2)]]
+    """
+    X = read_design(X)
+    (n, p), k = X.shape, min(X.shape)
+    factors = gram_schmidt(X)
+    rank = factors.rank
+    if rank < k:  # unit vectors supply the directions that X lacks
+        factors = gram_schmidt(np.hstack([X, np.eye(n, k, dtype=int)]))
+    kept = np.flatnonzero(factors.squares.entries())[:k]
+    squares, Gamma = factors.squares.entries()[kept], factors.Gamma.entries()[kept, :p]
+
+    def enclose_q() -> Any:
+        Z = factors.balls() if ctx.prec <= _BALL_BITS else factors.Z.entries()
+        return Z[:, kept] / elementwise(_root, squares)
+
+    Q = Enclosed(
+        (n, k),
+        enclose_q,
+        lambda: elementwise(symbolic, factors.Z.entries()[:, kept]) / _surds(squares),
+    )
+    R = Enclosed(
+        (k, p),
+        lambda: Gamma * elementwise(_root, squares)[:, None],
+        lambda: elementwise(symbolic, Gamma) * _surds(squares)[:, None],
+    )
+    return QR(Q, R, rank)
+
+
+def _root(square: fmpq) -> fmpq | arb:
+    """A rational root stays exact, or a tie between two floats could never be decided."""
+    top, bottom = square.numerator, square.denominator
+    if top.is_square() and bottom.is_square():
+        return fmpq(top.isqrt(), bottom.isqrt())
+    return arb(square).sqrt()
+
+
+def _surds(squares: Array) -> Array:
+    import sympy
+
+    return elementwise(lambda square: sympy.sqrt(symbolic(square)), squares)

@@ -1,0 +1,16 @@
+"""The checker for Gram–Schmidt and QR."""
+
+import numpy as np
+
+from ..numbers import Array, matrix
+from . import require
+
+
+def check_orthogonalisation(gram: Array, Gamma: Array, inverse: Array, squares: Array) -> None:
+    """Accept ``Z = X·inverse`` as orthogonal, with ``X = ZΓ`` and ``‖zⱼ‖² = squares[j]``."""
+    require(
+        all(Gamma.diagonal() == 1) and not np.tril(Gamma, -1).any(), "Γ is unit upper triangular"
+    )
+    V = matrix(inverse)
+    require(matrix(Gamma) * V == matrix(np.eye(len(Gamma))), "X = ZΓ")
+    require(V.transpose() * (matrix(gram) * V) == matrix(np.diag(squares)), "ZᵀWZ is diagonal")

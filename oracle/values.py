@@ -1,0 +1,208 @@
+"""The numbers in an answer: rational, or enclosed as tightly as one asks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx, fmpq
+
+from .errors import InputError, UndecidedError
+from .numbers import MAX_DIGITS, Array, array, objects, rationals
+from .rounding import rounded
+
+MAX_BITS = 2**17
+"""The precision at which an enclosure stops being tightened."""
+
+
+class Value(ABC):
+    """A real scalar, vector or matrix that is known exactly.
+
+    ``np.asarray(value, float)`` and ``float(value)`` are correctly rounded.
+    """
+
+    shape: tuple[int, ...]
+
+    @abstractmethod
+    def entries(self, bits: int = 256) -> Array:
+        """Return FLINT rationals, or Arb balls computed at ``bits`` that hold the entries."""
+
+    @abstractmethod
+    def _symbolic(self) -> Array:
+        """Return the entries as SymPy numbers."""
+
+    @abstractmethod
+    def _decide(self, rounding: Callable[[Array], Array]) -> Array:
+        """Apply a monotone rounding to the true entries."""
+
+    @abstractmethod
+    def __getitem__(self, index: Any) -> "Value": ...
+
+    @cached_property
+    def exact(self) -> Any:
+        """A SymPy number, or a SymPy matrix. A vector is a column."""
+        import sympy
+
+        entries = self._symbolic()
+        if not self.shape:
+            return entries.item()
+        rows, columns = (*self.shape, 1)[:2]
+        return sympy.ImmutableMatrix(rows, columns, list(entries.flat))
+
+    def mpmath(self, digits: int = 50) -> Any:
+        """Return an mpmath number or matrix, correctly rounded at a precision of ``digits``."""
+        import mpmath
+
+        if not 1 <= digits <= MAX_DIGITS:
+            raise InputError(f"digits must be from 1 to {MAX_DIGITS}, not {digits}")
+        bits = mpmath.libmp.dps_to_prec(digits)
+
+        def nearest(value: fmpq) -> Any:
+            top, bottom = int(value.numerator), int(value.denominator)
+            return mpmath.mp.make_mpf(mpmath.libmp.from_rational(top, bottom, bits, "n"))
+
+        entries = self._decide(lambda exact: elementwise(nearest, exact))
+        if not self.shape:
+            return entries.item()
+        with mpmath.workprec(bits):
+            if not entries.size:
+                return mpmath.matrix(*self.shape)
+            return mpmath.matrix(entries.tolist())
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        if dtype is not None and np.dtype(dtype) == object:
+            return self._symbolic()
+        width = dtype if np.dtype(dtype).kind == "f" else np.float64
+        return self._decide(lambda exact: rounded(exact, width))
+
+    def __float__(self) -> float:
+        return float(np.asarray(self).item())
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("a scalar has no length")
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator["Value"]:
+        return (self[i] for i in range(len(self)))
+
+
+class Rational(Value):
+    """An array of fractions.
+
+    >>> third = Rational(np.array([fmpq(1, 3)]))
+    >>> third.exact, np.asarray(third, float)
+    (Matrix([[1/3]]), array([0.33333333]))
+    """
+
+    def __init__(self, entries: Any) -> None:
+        self._entries = rationals(np.asarray(entries)).view()
+        self._entries.flags.writeable = False
+        self.shape = self._entries.shape
+
+    def entries(self, bits: int = 256) -> Array:
+        return self._entries
+
+    def _symbolic(self) -> Array:
+        return elementwise(symbolic, self._entries)
+
+    def _decide(self, rounding: Callable[[Array], Array]) -> Array:
+        return rounding(self._entries)
+
+    def __getitem__(self, index: Any) -> "Rational":
+        return Rational(self._entries[index])
+
+    def __eq__(self, other: object) -> bool:
+        """Compare exactly with anything that the oracle accepts as input."""
+        try:
+            theirs = other.entries() if isinstance(other, Rational) else array("other", other)
+        except InputError:
+            return NotImplemented
+        return np.array_equal(self._entries, rationals(theirs))
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._entries.flat) if self.shape else self._entries.item())
+
+    def __bool__(self) -> bool:
+        return bool(self._entries)
+
+    def __repr__(self) -> str:
+        text = np.array2string(self._entries, separator=", ")
+        return text if len(text) <= 2000 else _approximately(self)
+
+
+class Enclosed(Value):
+    """An array of reals, given by a proof that holds at any precision.
+
+    ``enclose`` returns rationals, or balls that contain the entries and shrink to them
+    as Arb's working precision rises. ``expression`` returns the entries in SymPy.
+
+    >>> import sympy
+    >>> root = Enclosed((), lambda: arb(3).sqrt(), lambda: sympy.sqrt(3))
+    >>> float(root), root.exact
+    (1.7320508075688772, sqrt(3))
+    """
+
+    def __init__(
+        self, shape: tuple[int, ...], enclose: Callable[[], Any], expression: Callable[[], Any]
+    ) -> None:
+        self.shape, self._enclose, self._expression = shape, enclose, expression
+
+    def entries(self, bits: int = 256) -> Array:
+        with ctx.workprec(bits):
+            return np.asarray(self._enclose(), dtype=object)
+
+    def interval(self, bits: int = 256) -> tuple[Rational, Rational]:
+        """Return proven lower and upper bounds, computed at a precision of ``bits``."""
+        bounds = [_ends(entry) for entry in self.entries(bits).flat]
+        low, high = (objects((pair[side] for pair in bounds), self.shape) for side in (0, 1))
+        return Rational(low), Rational(high)
+
+    def _symbolic(self) -> Array:
+        return np.asarray(self._expression(), dtype=object)
+
+    def _decide(self, rounding: Callable[[Array], Array]) -> Array:
+        bits = 128
+        while bits <= MAX_BITS:
+            low, high = (rounding(end.entries()) for end in self.interval(bits))
+            if np.array_equal(low, high):
+                return high
+            bits *= 4
+        raise UndecidedError(f"the rounding of an enclosure is still open at {MAX_BITS} bits")
+
+    def __getitem__(self, index: Any) -> "Enclosed":
+        shape = np.shape(np.broadcast_to(0, self.shape)[index])
+        return Enclosed(shape, lambda: self._enclose()[index], lambda: self._expression()[index])
+
+    def __repr__(self) -> str:
+        return _approximately(self)
+
+
+def elementwise(function: Callable[[Any], Any], values: Array) -> Array:
+    """Apply ``function`` to each entry."""
+    return objects(map(function, values.flat), values.shape)
+
+
+def symbolic(value: fmpq) -> Any:
+    """Return a FLINT rational as a SymPy number."""
+    import sympy
+
+    return sympy.Rational(int(value.numerator), int(value.denominator))
+
+
+def dyadic(point: arb) -> fmpq:
+    """Return the midpoint or the radius of a ball as the fraction that it is."""
+    mantissa, exponent = point.man_exp()
+    return mantissa * fmpq(2) ** int(exponent)
+
+
+def _ends(entry: fmpq | arb) -> tuple[fmpq, fmpq]:
+    if isinstance(entry, fmpq):
+        return entry, entry
+    middle, radius = dyadic(entry.mid()), dyadic(entry.rad())
+    return middle - radius, middle + radius
+
+
+def _approximately(value: Value) -> str:
+    return "≈" + np.array2string(np.asarray(value), separator=", ")
