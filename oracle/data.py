@@ -123,6 +123,8 @@ def with_ones(X: Array, intercept: Intercept) -> Array:
 
 def read_design(X: Any, intercept: Intercept = "none") -> Array:
     """Validate ``X``. A vector is one column. The result is a copy: answers are lazy."""
+    if getattr(X, "ndim", None) == 2:
+        _check_width(X.shape[1])  # before a sparse matrix is filled in
     values = array("X", X)
     if values.ndim == 1:
         values = values[:, None]

@@ -8,6 +8,7 @@ order it adds. Big integers put the limbs together again.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
@@ -19,11 +20,11 @@ from .proofs.gram import check_gram
 LIMB_BITS = 21
 BLOCK_ROWS = 2048
 MAX_LIMBS = 10
-"""Past this the plain product is used. A limb of ``WA`` may lie twice as deep."""
+"""Past this big integers are used. A limb of ``WA`` may lie twice as deep."""
 CHUNK_ROWS = 32 * BLOCK_ROWS
-"""Rows summed in int64: 32 blocks, 10 pairs of limbs and 2⁵² stay below 2⁶³."""
-SMALL = 256
-"""Up to this many entries the plain product is the faster."""
+"""Rows summed in int64: 32 blocks × 10 pairs of limbs × 2⁵² is below 2⁶³."""
+SMALL = 512
+"""Up to this many entries big integers are the faster."""
 
 
 class _TooWideError(Exception):
@@ -47,17 +48,16 @@ def gram(parts: Sequence[Array], weights: Array | None = None) -> Array:
 
 def _chunk(parts: Sequence[Array], weights: Array | None) -> fmpq_mat:
     inputs = parts if weights is None else [*parts, weights]
-    if sum(part.size for part in parts) > SMALL and all(a.dtype != object for a in inputs):
-        columns = np.empty((sum(part.shape[1] for part in parts), len(parts[0])))
-        np.concatenate([part.T for part in parts], out=columns)
-        try:
+    if any(values.dtype == object for values in inputs):
+        return plain_product(np.hstack([rationals(part) for part in parts]), weights)
+    columns = np.empty((sum(part.shape[1] for part in parts), len(parts[0])))
+    np.concatenate([part.T for part in parts], out=columns)
+    if columns.size > SMALL:
+        with suppress(_TooWideError):
             result = limb_product(columns, weights)
-        except _TooWideError:
-            pass
-        else:
             check_gram(columns, weights, result)
             return result
-    return plain_product(np.hstack([rationals(part) for part in parts]), weights)
+    return _integer_product(columns, weights)
 
 
 def plain_product(A: Array, weights: Array | None) -> fmpq_mat:
@@ -66,6 +66,25 @@ def plain_product(A: Array, weights: Array | None) -> fmpq_mat:
     if weights is None:
         return exact.transpose() * exact
     return exact.transpose() * matrix(rationals(weights)[:, None] * rationals(A))
+
+
+def _integer_product(columns: Floats, weights: Floats | None) -> fmpq_mat:
+    """Return ``AᵀWA`` from ``Aᵀ`` in big integers, which spares the fractions' gcds."""
+    whole, power = _integers(columns)
+    left = right = fmpz_mat(whole.tolist())
+    weight_power = 0
+    if weights is not None:
+        whole_weights, weight_power = _integers(weights)
+        right = fmpz_mat((whole * whole_weights).tolist())
+    return fmpq_mat(left * right.transpose()) * fmpq(2) ** (2 * power + weight_power)
+
+
+def _integers(values: Floats) -> tuple[Array, int]:
+    """Return Python integers and a power with ``values = integers·2^power``."""
+    fractions, exponents = np.frexp(values)
+    least = int(exponents.min())
+    mantissas = (fractions * 2.0**53).astype(np.int64).astype(object)
+    return mantissas << (exponents - least), least - 53
 
 
 def limb_product(columns: Floats, weights: Floats | None) -> fmpq_mat:
@@ -94,7 +113,7 @@ def limb_product(columns: Floats, weights: Floats | None) -> fmpq_mat:
 
 
 def _exponents(rows: Floats) -> Array:
-    """Return, for each row, the least power of two above its magnitudes."""
+    """Return, for each row, the exponent of the least power of two above its magnitudes."""
     largest = np.maximum(rows.max(axis=1, keepdims=True), -rows.min(axis=1, keepdims=True))
     exponents: Array = np.frexp(largest)[1]
     return exponents

@@ -11,6 +11,7 @@ import re
 import reprlib
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import starmap
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,7 +26,7 @@ Floats: TypeAlias = NDArray[np.float64]
 MAX_DIGITS = 10_000
 """The most characters in a written number, and the largest exponent of ten."""
 
-_DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([+-]?[0-9]+))?")
+_DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*+)\.?([0-9]*+)(?:[eE]([+-]?[0-9]+))?")
 _FRACTION = re.compile(r"([+-]?[0-9]+) */ *(0*[1-9][0-9]*)")
 
 
@@ -51,7 +52,9 @@ def rational(value: Any) -> fmpq:
         return fmpq(int(value.numerator), int(value.denominator))
     if hasattr(value, "_mpf_") and not callable(value):  # mpmath's constants are callable
         return _binary(value)
-    if getattr(value, "is_number", False) and value.is_real:
+    if getattr(value, "shape", None) == () and hasattr(value, "exact"):  # a scalar of an answer
+        return rational(value.exact)
+    if hasattr(value, "_mpf_") or (getattr(value, "is_number", False) and value.is_real):
         raise IrrationalError(f"{value} is not rational: use oracle.householder for such data")
     raise InputError(f"{reprlib.repr(value)} is not a finite real number")
 
@@ -82,6 +85,12 @@ def _binary(value: Any) -> fmpq:
     return int(-mantissa if negative else mantissa) * fmpq(2) ** int(exponent)
 
 
+def check_digits(digits: int) -> None:
+    """Refuse a precision that cannot be asked for."""
+    if not isinstance(digits, numbers.Integral) or not 1 <= digits <= MAX_DIGITS:
+        raise InputError(f"digits must be a whole number from 1 to {MAX_DIGITS}, not {digits!r}")
+
+
 def objects(items: Iterable[Any], shape: tuple[int, ...]) -> Array:
     """Arrange exact numbers in an array, without NumPy's slow inspection of each."""
     return np.fromiter(items, object, math.prod(shape)).reshape(shape)
@@ -95,13 +104,15 @@ def array(name: str, data: Any) -> Array:
     >>> array("y", [2**60 + 1, 0.5])
     array([1152921504606846977, 1/2], dtype=object)
     """
-    raw = _unpack(name, data)
+    raw = unpack(name, data)
+    if raw.dtype.kind not in "OUTbfiu":
+        raise InputError(f"{name} holds {raw.dtype} values, not real numbers")
     if _fits_float64(raw):
         raw = raw.astype(np.float64, copy=False)
-        if np.isfinite(raw).all():
-            return raw
-    elif raw.dtype.kind not in "OUfiu":
-        raise InputError(f"{name} holds {raw.dtype} values, not real numbers")
+        if not (finite := np.isfinite(raw)).all():
+            place = np.argwhere(~finite)[0].tolist()
+            raise InputError(f"{name}{place or ''}: {raw[tuple(place)]} is not finite")
+        return raw
     entries = []
     for index, value in np.ndenumerate(raw):
         try:
@@ -111,7 +122,7 @@ def array(name: str, data: Any) -> Array:
     return objects(entries, raw.shape)
 
 
-def _unpack(name: str, data: Any) -> Array:
+def unpack(name: str, data: Any) -> Array:
     """Take the entries out of their container, before NumPy rounds them to a common type."""
     if hasattr(data, "toarray"):  # a sparse matrix
         data = data.toarray()
@@ -145,8 +156,8 @@ def rationals(values: Array) -> Array:
     """Return a finite array with FLINT rationals for entries, so that arithmetic is exact."""
     if values.dtype == object:
         return values
-    ratios = (value.as_integer_ratio() for value in values.ravel().tolist())
-    return objects((fmpq(top, bottom) for top, bottom in ratios), values.shape)
+    pairs = [value.as_integer_ratio() for value in values.ravel().tolist()]
+    return objects(starmap(fmpq, pairs), values.shape)
 
 
 def matrix(values: Array) -> fmpq_mat:

@@ -37,5 +37,6 @@ def _any_width(value: fmpq, info: "np.finfo[Any]") -> Any:
     exponent = exact.numerator.bit_length() - exact.denominator.bit_length()
     exponent -= abs(exact) < Fraction(2) ** exponent
     last_place = max(exponent, info.minexp) - info.nmant
+    units = info.dtype.type(round(abs(exact) / Fraction(2) ** last_place))
     with np.errstate(over="ignore"):
-        return np.ldexp(info.dtype.type(round(exact / Fraction(2) ** last_place)), last_place)
+        return np.ldexp(-units if exact < 0 else units, last_place)

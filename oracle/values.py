@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from .errors import InputError, UndecidedError
-from .numbers import MAX_DIGITS, Array, array, objects, rationals
+from .numbers import Array, array, check_digits, objects, rationals
 from .rounding import rounded
 
 MAX_BITS = 2**17
@@ -54,8 +55,7 @@ class Value(ABC):
         """Return an mpmath number or matrix, correctly rounded at a precision of ``digits``."""
         import mpmath
 
-        if not 1 <= digits <= MAX_DIGITS:
-            raise InputError(f"digits must be from 1 to {MAX_DIGITS}, not {digits}")
+        check_digits(digits)
         bits = mpmath.libmp.dps_to_prec(digits)
 
         def nearest(value: fmpq) -> Any:
@@ -148,14 +148,23 @@ class Enclosed(Value):
         self, shape: tuple[int, ...], enclose: Callable[[], Any], expression: Callable[[], Any]
     ) -> None:
         self.shape, self._enclose, self._expression = shape, enclose, expression
+        self._known: dict[int, Array] = {}
 
     def entries(self, bits: int = 256) -> Array:
-        with ctx.workprec(bits):
-            return np.asarray(self._enclose(), dtype=object)
+        if bits not in self._known:
+            with ctx.workprec(bits):
+                self._known[bits] = np.array(self._enclose(), dtype=object)
+            self._known[bits].flags.writeable = False
+        return self._known[bits]
 
     def interval(self, bits: int = 256) -> tuple[Rational, Rational]:
-        """Return proven lower and upper bounds, computed at a precision of ``bits``."""
-        bounds = [_ends(entry) for entry in self.entries(bits).flat]
+        """Return proven lower and upper bounds, computed at a precision of ``bits``.
+
+        Raises UndecidedError if that precision bounds nothing.
+        """
+        balls = self.entries(bits)
+        with ctx.workprec(bits):
+            bounds = [_ends(entry) for entry in balls.flat]
         low, high = (objects((pair[side] for pair in bounds), self.shape) for side in (0, 1))
         return Rational(low), Rational(high)
 
@@ -165,15 +174,18 @@ class Enclosed(Value):
     def _decide(self, rounding: Callable[[Array], Array]) -> Array:
         bits = 128
         while bits <= MAX_BITS:
-            low, high = (rounding(end.entries()) for end in self.interval(bits))
-            if np.array_equal(low, high):
-                return high
+            with suppress(UndecidedError):
+                low, high = (rounding(end.entries()) for end in self.interval(bits))
+                if np.array_equal(low, high):
+                    return high
             bits *= 4
         raise UndecidedError(f"the rounding of an enclosure is still open at {MAX_BITS} bits")
 
     def __getitem__(self, index: Any) -> "Enclosed":
         shape = np.shape(np.broadcast_to(0, self.shape)[index])
-        return Enclosed(shape, lambda: self._enclose()[index], lambda: self._expression()[index])
+        return Enclosed(
+            shape, lambda: self.entries(ctx.prec)[index], lambda: self._symbolic()[index]
+        )
 
     def __repr__(self) -> str:
         return _approximately(self)
@@ -192,16 +204,16 @@ def symbolic(value: fmpq) -> Any:
 
 
 def dyadic(point: arb) -> fmpq:
-    """Return the midpoint or the radius of a ball as the fraction that it is."""
-    mantissa, exponent = point.man_exp()
-    return mantissa * fmpq(2) ** int(exponent)
+    """Return the midpoint, the radius or an end of a ball as the fraction that it is."""
+    return point.fmpq()
 
 
 def _ends(entry: fmpq | arb) -> tuple[fmpq, fmpq]:
     if isinstance(entry, fmpq):
         return entry, entry
-    middle, radius = dyadic(entry.mid()), dyadic(entry.rad())
-    return middle - radius, middle + radius
+    if not entry.is_finite():
+        raise UndecidedError(f"an enclosure is unbounded at {ctx.prec} bits")
+    return dyadic(entry.lower()), dyadic(entry.upper())
 
 
 def _approximately(value: Value) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..data import Data, Intercept
 from ..errors import InputError, IrrationalError, UndecidedError
-from ..numbers import MAX_DIGITS, Array, rational, rationals
+from ..numbers import Array, check_digits, rational, rationals, unpack
 from ..values import elementwise
 
 _GUARD_DIGITS = (20, 40, 80, 160, 320, 640, 1280)
@@ -42,14 +42,22 @@ def householder(
     """
     import mpmath
 
-    if not 1 <= digits <= MAX_DIGITS:
-        raise InputError(f"digits must be from 1 to {MAX_DIGITS}, not {digits}")
+    def read() -> tuple[Data, Array, Array, Array]:
+        """Return the data, the design, the outputs and the weights at the working precision."""
+        given = None if weights is None else _evaluate("w", weights)
+        data = Data.read(_evaluate("X", X), _evaluate("y", y), given, intercept)
+        w = np.ones(len(data.X)) if data.weights is None else data.weights
+        return data, _mpf(data.design(data.X)), _mpf(data.Y), _mpf(w[:, None])
+
+    check_digits(digits)
+    with mpmath.workdps(digits):
+        _, A, Y, w = read()
+        # Two runs that both round a small entry away would agree, and both be wrong.
+        spread = _spread(np.hstack([A, Y])) + _spread(w)
     previous = None
     for guard in _GUARD_DIGITS:
-        with mpmath.workdps(digits + guard):
-            data = Data.read(_evaluate(X), _evaluate(y), _evaluate(weights), intercept)
-            A, Y = _mpf(data.design(data.X)), _mpf(data.Y)
-            w = _mpf(np.ones(len(A)) if data.weights is None else data.weights)[:, None]
+        with mpmath.workdps(digits + spread + guard):
+            data, A, Y, w = read()
             coef = _solve(np.hstack([A, Y]) * elementwise(mpmath.sqrt, w), A.shape[1])
             if coef is not None and previous is not None:
                 # Where the coefficients are all but zero, measure them against the data.
@@ -57,16 +65,17 @@ def householder(
                 if (abs(coef - previous) <= size * mpmath.mpf(10) ** -digits).all():
                     fitted = A @ coef
                     rss = (w * (Y - fitted) ** 2).sum(axis=0)
-                    parts = (mpmath.matrix(part.tolist()) for part in (coef, fitted, Y - fitted))
-                    return Approximation(*parts, mpmath.matrix(list(rss)) if data.many else rss[0])
+                    parts = [mpmath.matrix(part.tolist()) for part in (coef, fitted, Y - fitted)]
+                    parts.append(mpmath.matrix(list(rss)) if data.many else rss[0])
+                    return Approximation(*parts)
             previous = coef
     raise UndecidedError(
-        f"the columns look dependent even at {digits + _GUARD_DIGITS[-1]} digits; "
+        f"the columns look dependent even at {digits + spread + _GUARD_DIGITS[-1]} digits; "
         "oracle.ols solves singular problems with rational data"
     )
 
 
-def _evaluate(data: Any) -> Any:
+def _evaluate(name: str, data: Any) -> Array:
     """Replace the irrational entries by their values at the working precision."""
     import mpmath
 
@@ -76,12 +85,21 @@ def _evaluate(data: Any) -> Any:
         try:
             rational(value)
         except IrrationalError:
-            return value.evalf(mpmath.mp.dps)
+            return getattr(value, "exact", value).evalf(mpmath.mp.dps)
         except InputError:
             pass  # Data.read reports it, with its place
         return value
 
-    return None if data is None else elementwise(number, np.array(data, dtype=object))
+    raw = unpack(name, data)
+    return elementwise(number, raw) if raw.dtype == object else raw
+
+
+def _spread(values: Array) -> int:
+    """Return the digits between the largest entry and the smallest that is not zero."""
+    import mpmath
+
+    sizes = [abs(value) for value in values.flat if value]
+    return int(mpmath.log10(max(sizes) / min(sizes))) if sizes else 0
 
 
 def _mpf(values: Array) -> Array:

@@ -57,10 +57,12 @@ class LeastSquares:
     @cached_property
     def residuals(self) -> Rational:
         data = self.data
-        design = data.design(rationals(data.X))
-        residuals = rationals(data.Y) - product(design, self._columns)
-        rss = self.rss.entries().reshape(-1)
-        proofs.check_residuals(design, data.Y, data.weights, residuals, rss)
+        design, Y = data.design(rationals(data.X)), rationals(data.Y)
+        residuals = Y - product(design, self._columns)
+        proofs.check_residuals(design, Y, data.weights, residuals, self.rss.entries().reshape(-1))
+        if data.weights is not None:
+            idle = data.weights == 0
+            proofs.check_predictions(design[idle], self._columns, Y[idle] - residuals[idle])
         return Rational(data.per_output(residuals))
 
     @cached_property
@@ -78,9 +80,12 @@ class LeastSquares:
         rows, p = array("X", X), self.data.X.shape[1]
         if rows.ndim > 2 or np.atleast_1d(rows).shape[-1] != p:
             raise InputError(f"the fit has {p} predictors, but X has shape {rows.shape}")
-        design = self.data.design(np.atleast_2d(rows))
-        values = self.data.per_output(product(design, self._columns))
-        unique = (product(design, self.kernel.entries()) == 0).all(axis=1)
+        design, kernel = self.data.design(np.atleast_2d(rationals(rows))), self.kernel.entries()
+        values = product(design, self._columns)
+        unique = (product(design, kernel) == 0).all(axis=1)
+        proofs.check_predictions(design, self._columns, values)
+        proofs.check_uniqueness(design, kernel, unique)
+        values = self.data.per_output(values)
         if rows.ndim == 2:
             return Prediction(values, unique)
         return Prediction(values[0], bool(unique[0]))

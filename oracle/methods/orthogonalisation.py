@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx, fmpq
+from flint import arb, arb_mat, ctx, fmpq, fmpz
 
 from ..data import read_design, read_weights
 from ..gram import gram
-from ..linalg import entries, identity, product
-from ..numbers import Array
+from ..linalg import entries, identity, product, zeros
+from ..numbers import Array, matrix
 from ..proofs.orthogonalisation import check_orthogonalisation
 from ..values import Enclosed, Rational, Value, elementwise, symbolic
 
@@ -73,16 +73,25 @@ def gram_schmidt(X: Any, *, weights: Any = None) -> GramSchmidt:
     ([[1, 1, 1], [-1, 0, 1]], [[1, 1], [0, 1]])
     """
     X = read_design(X)
-    products = gram([X], read_weights(weights, len(X)))
-    rest, p = products.copy(), len(products)
-    Gamma, inverse = identity(p), identity(p)
-    for j in range(p):
-        if rest[j, j]:
-            Gamma[j, j:] = rest[j, j:] / rest[j, j]
-            for i in range(j + 1, p):  # take zⱼ out of column i
-                rest[i, i:] -= rest[j, i] * Gamma[j, i:]
-                inverse[: j + 1, i] -= Gamma[j, i] * inverse[: j + 1, j]
-    squares = rest.diagonal()
+    return _orthogonalise(X, read_weights(weights, len(X)))
+
+
+def _orthogonalise(X: Array, weights: Array | None) -> GramSchmidt:
+    """Eliminate in ``[G I]`` without fractions (Bareiss, 1968), leaving ``[DΓ Γ⁻ᵀ]`` row by row."""
+    products, p = gram([X], weights), X.shape[1]
+    whole, denominator = matrix(products).numer_denom()
+    rows = np.hstack([entries(whole), np.eye(p, dtype=object)])
+    Gamma, inverse, squares = identity(p), identity(p), zeros(p)
+    minor = fmpz(1)
+    for j, row in enumerate(rows):
+        scale = fmpq(1, minor)
+        inverse[:j, j] = row[p : p + j] * scale
+        if pivot := row[j]:  # or else the whole row and column are zero: G is semidefinite
+            squares[j] = pivot * scale / denominator
+            Gamma[j, j + 1 :] = row[j + 1 : p] * fmpq(1, pivot)
+            rest = rows[j + 1 :, j + 1 :]
+            rest[:] = (rest * pivot - row[j + 1 : p, None] * row[j + 1 :]) // minor
+            minor = pivot
     check_orthogonalisation(products, Gamma, inverse, squares)
     rank = int(np.count_nonzero(squares))
     return GramSchmidt(Rational(Gamma), Rational(squares), rank, X, inverse)
@@ -96,10 +105,10 @@ def qr(X: Any) -> QR:
     """
     X = read_design(X)
     (n, p), k = X.shape, min(X.shape)
-    factors = gram_schmidt(X)
+    factors = _orthogonalise(X, None)
     rank = factors.rank
     if rank < k:  # unit vectors supply the directions that X lacks
-        factors = gram_schmidt(np.hstack([X, np.eye(n, k, dtype=int)]))
+        factors = _orthogonalise(np.hstack([X, np.eye(n, k, dtype=int)]), None)
     kept = np.flatnonzero(factors.squares.entries())[:k]
     squares, Gamma = factors.squares.entries()[kept], factors.Gamma.entries()[kept, :p]
 

@@ -1,7 +1,11 @@
 """A check of the BLAS kernel that uses neither BLAS nor limbs.
 
 It is Freivalds' test: ``Gv = Aᵀ(W(Av))`` modulo the prime 2³¹ − 1, in integers, for a
-pseudo-random ``v``. A wrong ``G`` passes about once in 10⁵ tries.
+fixed pseudo-random ``v``. Unless its errors are all multiples of the prime, a wrong ``G``
+passes for at most one ``v`` in 10⁵, and for none if some row has just one wrong entry.
+
+Nothing overflows int64: residues are below 2³³, and each sum has at most 2¹² terms
+with a factor below 2¹⁷.
 """
 
 import numpy as np

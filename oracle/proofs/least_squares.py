@@ -28,7 +28,7 @@ def check_kernel(gram: Array, basis: Sequence[int], kernel: Array) -> None:
     """
     q, nullity = kernel.shape
     require(len(basis) + nullity == q, "rank and nullity add up")
-    require(_invertible(gram[np.ix_(basis, basis)]), "the basis columns are independent")
+    require(_invertible(gram.take(basis, 0).take(basis, 1)), "the basis columns are independent")
     if nullity:
         require(not any((matrix(gram[:q, :q]) * matrix(kernel)).entries()), "XᵀWXk = 0")
         dependent = [j for j in range(q) if j not in basis]
@@ -47,6 +47,7 @@ def check_residuals(
     """Accept residuals from the rows themselves, with no use of the Gram matrix.
 
     Among the vectors orthogonal to the design, ``rᵀWr = rᵀWy = RSS`` leaves only the residual.
+    This says nothing of a row whose weight is zero: its fitted value is a prediction.
     """
     weighted = residuals if weights is None else rationals(weights)[:, None] * residuals
     left = matrix(weighted.T)
@@ -56,7 +57,21 @@ def check_residuals(
         require(list(rss) == [sums[k, k] for k in range(len(rss))], "rᵀWr = rᵀWy = RSS")
 
 
+def check_predictions(rows: Array, coef: Array, values: Array) -> None:
+    """Accept ``values`` as the predictions of ``coef``, term by term."""
+    require(np.array_equal(rationals(rows).dot(coef), values), "a prediction is x₀ᵀb")
+
+
+def check_uniqueness(rows: Array, kernel: Array, unique: Array) -> None:
+    """Accept ``unique`` as marking the rows at which every minimiser predicts the same."""
+    overlaps = rationals(rows).dot(kernel)
+    require(
+        list(unique) == [not any(overlap) for overlap in overlaps],
+        "a prediction is unique just when x₀ is orthogonal to the kernel",
+    )
+
+
 def _invertible(square: Array) -> bool:
     """A determinant that is not zero modulo a prime is not zero, and is quick to find."""
     whole, _ = matrix(square).numer_denom()
-    return bool(nmod_mat(whole, 2**61 - 1).det() != 0 or whole.det() != 0)
+    return bool(nmod_mat(whole, 2**61 - 1).det() or whole.det())
