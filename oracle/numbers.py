@@ -148,7 +148,7 @@ def _fits_float64(raw: Array) -> bool:
             for value in raw.flat
         )
     if raw.dtype.kind in "iu":
-        return -(2**53) <= int(raw.min(initial=0)) and int(raw.max(initial=0)) <= 2**53
+        return int(raw.min(initial=0)) >= -(2**53) and int(raw.max(initial=0)) <= 2**53
     return raw.dtype.kind in "bf" and raw.dtype.itemsize <= 8
 
 

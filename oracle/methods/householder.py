@@ -75,7 +75,7 @@ def householder(
     )
 
 
-def _evaluate(name: str, data: Any) -> Array:
+def _evaluate(name: str, data: Any) -> Any:
     """Replace the irrational entries by their values at the working precision."""
     import mpmath
 
@@ -90,6 +90,8 @@ def _evaluate(name: str, data: Any) -> Array:
             pass  # Data.read reports it, with its place
         return value
 
+    if hasattr(data, "toarray"):  # a sparse matrix holds none, and may be too wide to fill in
+        return data
     raw = unpack(name, data)
     return elementwise(number, raw) if raw.dtype == object else raw
 

@@ -1,0 +1,42 @@
+"""The manual's examples, the docstrings and the benchmark run as written."""
+
+import doctest
+import importlib
+import pkgutil
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+from lsqcert import oracle
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_manual():
+    result = doctest.testfile(str(ROOT / "docs/oracle.md"), module_relative=False, encoding="utf-8")
+    assert result.attempted
+    assert not result.failed
+
+
+def test_the_docstrings():
+    names = [module.name for module in pkgutil.walk_packages(oracle.__path__, "lsqcert.oracle.")]
+    results = [doctest.testmod(module) for module in (oracle, *map(importlib.import_module, names))]
+    assert any(result.attempted for result in results)
+    assert not any(result.failed for result in results)
+
+
+def test_solving_does_not_import_sympy():
+    code = (
+        "import sys; from lsqcert.oracle import ols, qr;"
+        "print(float(ols([2], [1]).coef), float(qr([3, 4]).R), 'sympy' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0.5 5.0 False\n"
+
+
+def test_the_benchmarks_peers_give_the_oracles_floats(rng):
+    benchmark = runpy.run_path(str(ROOT / "benchmarks/oracle.py"))
+    X, y = rng.normal(size=(12, 3)), rng.normal(size=12)
+    expected = list(benchmark["ours"](X, y))
+    for peer in ("flint_exact", "arb_balls", "sympy_exact", "mpmath_qr"):
+        assert list(benchmark[peer](X, y)) == expected

@@ -1,0 +1,169 @@
+"""Each checker accepts the right answer and refuses one that is slightly wrong."""
+
+import re
+
+import numpy as np
+import pytest
+from flint import fmpq
+
+from lsqcert.oracle import ProofError, gram_schmidt, ols
+from lsqcert.oracle.gram import plain_product
+from lsqcert.oracle.methods import least_squares, orthogonalisation
+from lsqcert.oracle.numbers import rationals
+from lsqcert.oracle.proofs import least_squares as proofs
+from lsqcert.oracle.proofs.gram import check_gram
+from lsqcert.oracle.proofs.orthogonalisation import check_orthogonalisation
+
+HAIR = fmpq(1, 10**500)
+X = np.array([[1.0, 0, 1, 2], [1, 1, 2, 2], [1, 2, 3, 2], [1, 4, 5, 2]])
+Y = np.array([[1.0, 0], [2, 3], [2, 1], [7, 1]])
+W = np.array([1.0, 2, 3, 1])
+FIT = ols(X, Y, weights=W)
+GRAM = FIT.data.gram
+COEF, RSS, KERNEL, RESIDUALS = (v.entries() for v in (FIT.coef, FIT.rss, FIT.kernel, FIT.residuals))
+FITTED = FIT.fitted.entries()
+
+
+def refused(claim=""):
+    return pytest.raises(ProofError, match=re.escape(claim) or None)
+
+
+def assert_pins(check, right):
+    """``check`` accepts ``right``, and refuses it with any one entry moved by a hair."""
+    check(right)
+    for index in np.ndindex(right.shape):
+        wrong = right.copy()
+        wrong[index] += HAIR
+        with refused():
+            check(wrong)
+
+
+@pytest.mark.parametrize(
+    ("check", "right"),
+    [
+        (lambda coef: proofs.check_minimiser(GRAM, coef, RSS), COEF),
+        (lambda rss: proofs.check_minimiser(GRAM, COEF, rss), RSS),
+        (lambda kernel: proofs.check_kernel(GRAM, FIT.basis, kernel), KERNEL),
+        (lambda coef: proofs.check_least_norm(coef, KERNEL), COEF),
+        (lambda residuals: proofs.check_residuals(X, Y, W, residuals, RSS), RESIDUALS),
+        (lambda values: proofs.check_predictions(X, COEF, values), FITTED),
+    ],
+    ids=["coef", "rss", "kernel", "least norm", "residuals", "predictions"],
+)
+def test_least_squares(check, right):
+    assert_pins(check, right)
+
+
+def test_another_minimiser_is_not_the_shortest():
+    other = COEF + KERNEL * HAIR
+    proofs.check_minimiser(GRAM, other, RSS)
+    with refused("orthogonal to the kernel"):
+        proofs.check_least_norm(other, KERNEL)
+
+
+@pytest.mark.parametrize(
+    ("basis", "kernel", "claim"),
+    [
+        ((0, 1), KERNEL[:, :1], "add up"),
+        ((0, 1, 2), KERNEL[:, :1], "basis columns are independent"),
+        ((0, 3), KERNEL, "basis columns are independent"),
+        ((0, 1), KERNEL[:, [0, 0]], "kernel vectors are independent"),
+        ((0,), KERNEL[:, [0, 1, 1]], "kernel vectors are independent"),
+    ],
+)
+def test_a_wrong_rank_or_basis(basis, kernel, claim):
+    with refused(claim):
+        proofs.check_kernel(GRAM, basis, kernel)
+
+
+@pytest.mark.parametrize("factor", [-1, 0, 1 + HAIR])
+def test_an_orthogonal_vector_that_is_not_the_residual(factor):
+    with refused("rᵀWr = rᵀWy = RSS"):
+        proofs.check_residuals(X, Y, W, RESIDUALS * factor, RSS)
+
+
+def test_uniqueness():
+    rows = rationals(X[:2])
+    rows[1, 0] += HAIR
+    proofs.check_uniqueness(rows, KERNEL, np.array([True, False]))
+    for wrong in ([True, True], [False, False]):
+        with refused("unique"):
+            proofs.check_uniqueness(rows, KERNEL, np.array(wrong))
+
+
+def test_orthogonalisation():
+    factors, gram = gram_schmidt(X, weights=W), GRAM[:4, :4]
+    Gamma, inverse, squares = factors.Gamma.entries(), factors._inverse, factors.squares.entries()
+    assert_pins(lambda wrong: check_orthogonalisation(gram, wrong, inverse, squares), Gamma)
+    assert_pins(lambda wrong: check_orthogonalisation(gram, Gamma, wrong, squares), inverse)
+    assert_pins(lambda wrong: check_orthogonalisation(gram, Gamma, inverse, wrong), squares)
+    with refused("unit upper triangular"):
+        check_orthogonalisation(gram, Gamma / 2, inverse * 2, squares * 4)
+    with refused("diagonal"):
+        check_orthogonalisation(gram, rationals(np.eye(4)), rationals(np.eye(4)), gram.diagonal())
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_gram(awkward, weighted):
+    A, w = awkward(20, 3), abs(awkward(20, 1)[:, 0]) if weighted else None
+    gram = plain_product(A, w)
+    check_gram(A.T, w, gram)
+    for index in np.ndindex(3, 3):
+        wrong = gram * 1
+        wrong[index] += fmpq(1, 2**4000)
+        with refused("the Gram matrix"):
+            check_gram(A.T, w, wrong)
+
+
+def test_the_modular_check_does_not_overflow_on_the_largest_residues():
+    values = np.ldexp([2.0**53 - 1, 1 - 2.0**53, 2.0**53 - 2.0**31 - 1], np.arange(31)[:, None])
+    w = np.array([2.0**31 - 2])
+    for row, rows in ((values.reshape(1, -1), 4097), (values[:1], 2**19)):
+        check_gram(row.repeat(rows, axis=0).T, w.repeat(rows), plain_product(row, w) * rows)
+
+
+def test_a_faulty_solver_gives_no_answer(monkeypatch):
+    solve = least_squares.solve
+    monkeypatch.setattr(least_squares, "solve", lambda a, b: solve(a, b) + HAIR)
+    with refused("XᵀWXb = XᵀWy"):
+        ols(X, Y)
+
+
+@pytest.mark.parametrize(
+    ("fault", "claim"),
+    [
+        (lambda b, basis, kernel: (b + kernel * HAIR, basis, kernel), "least-norm"),
+        (lambda b, basis, kernel: (b, [0, 1, 2], kernel[:, :1]), "independent"),
+    ],
+)
+def test_a_faulty_kernel_gives_no_answer(fault, claim, monkeypatch):
+    right = least_squares._least_norm
+    monkeypatch.setattr(least_squares, "_least_norm", lambda xx, xy: fault(*right(xx, xy)))
+    with refused(claim):
+        ols(X, Y)
+
+
+def test_a_faulty_row_gives_no_answer(monkeypatch):
+    fits = [ols(X, Y, weights=w) for w in ([1, 1, 1, 1], [1, 1, 1, 0])]
+    product, last_row = least_squares.product, np.array([[0], [0], [0], [HAIR]])
+    monkeypatch.setattr(least_squares, "product", lambda a, b: product(a, b) + last_row)
+    with refused("XᵀWr = 0"):
+        _ = fits[0].fitted
+    with refused("a prediction is x₀ᵀb"):
+        _ = fits[1].fitted
+    with refused("a prediction is x₀ᵀb"):
+        fits[0].predict(X)
+
+
+def test_a_faulty_claim_of_uniqueness_gives_no_answer(monkeypatch):
+    fit, product = ols(X, Y * 0), least_squares.product
+    monkeypatch.setattr(least_squares, "product", lambda a, b: product(a, b) * 0)
+    with refused("unique"):
+        fit.predict([1, 0, 0, 0])
+
+
+def test_a_faulty_elimination_gives_no_answer(monkeypatch):
+    entries = orthogonalisation.entries
+    monkeypatch.setattr(orthogonalisation, "entries", lambda whole: entries(whole) + 1)
+    with refused("diagonal"):
+        gram_schmidt(X[:, :2])
