@@ -1,0 +1,30 @@
+"""Is this regression code right?
+
+>>> import numpy as np, lsqcert
+>>> def fit(X, y, w):
+...     return np.linalg.lstsq(X * w[:, None], y * w)[0]
+>>> report = lsqcert.certify(fit, "wls", effort="quick")
+>>> report.verdict, report.results[0].findings[0].diagnosis
+('wrong', 'Rows are scaled by w, not by √w: this minimises Σ w²r².')
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from . import cases, oracle, properties
+    from .api import certify
+    from .oracle import InputError
+    from .reports.model import Report
+
+__all__ = ["InputError", "Report", "cases", "certify", "oracle", "properties"]
+
+_HOMES = {"InputError": "oracle", "Report": "reports.model", "certify": "api"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that the command line starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = importlib.import_module(f"{__name__}.{_HOMES.get(name, name)}")
+    return getattr(module, name) if name in _HOMES else module

@@ -1,0 +1,1 @@
+"""Runs a subject on the corpus, the deck and the laws, and reaches a verdict."""

@@ -1,0 +1,1 @@
+"""The report of a run, and its forms: text for a terminal, and JSON."""

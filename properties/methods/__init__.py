@@ -1,0 +1,1 @@
+"""The records. A module here that lists its own in ``METHODS`` is found without more ado."""

@@ -1,0 +1,111 @@
+"""The textbook ways to solve least squares. Every formula is right; not every one is stable.
+
+lsqcert certify examples/textbook.py:householder            certified
+lsqcert certify examples/textbook.py:cholesky               fragile
+lsqcert certify examples/textbook.py:modified_qr --method qr
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+
+def explicit_inverse(X: Array, y: Array) -> Array:
+    """The formula as it is printed. Forming XᵀX squares the condition number."""
+    return np.linalg.inv(X.T @ X) @ X.T @ y
+
+
+def normal_equations(X: Array, y: Array) -> Array:
+    """No inverse, but still XᵀX."""
+    return np.linalg.solve(X.T @ X, X.T @ y)
+
+
+def cholesky(X: Array, y: Array) -> Array:
+    L = np.linalg.cholesky(X.T @ X)
+    return _back_substitute(L.T, np.linalg.solve(L, X.T @ y))
+
+
+def classical_gram_schmidt(X: Array, y: Array) -> Array:
+    Q, R = classical_qr(X)
+    return _back_substitute(R, Q.T @ y)
+
+
+def modified_gram_schmidt(X: Array, y: Array) -> Array:
+    """Stable because y is orthogonalised along with the columns. With Qᵀy it would not be."""
+    rest = np.array(y)
+    Q, R = modified_qr(X)
+    coordinates = []
+    for q in Q.T:
+        coordinates.append(q @ rest)
+        rest -= np.multiply.outer(q, coordinates[-1])
+    return _back_substitute(R, np.array(coordinates))
+
+
+def householder(X: Array, y: Array) -> Array:
+    Q, R = householder_qr(X)
+    _refuse_dependent_columns(X, R)
+    return _back_substitute(R, Q.T @ y)
+
+
+def classical_qr(X: Array) -> tuple[Array, Array]:
+    """Projects each column as it was given. Q loses orthogonality as κ²."""
+    p = X.shape[1]
+    Q, R = np.zeros_like(X), np.zeros((p, p), X.dtype)
+    for j in range(p):
+        R[:j, j] = Q[:, :j].T @ X[:, j]
+        z = X[:, j] - Q[:, :j] @ R[:j, j]
+        R[j, j] = np.linalg.norm(z)
+        Q[:, j] = z / R[j, j]
+    _refuse_dependent_columns(X, R)
+    return Q, R
+
+
+def modified_qr(X: Array) -> tuple[Array, Array]:
+    """Projects what is left of each column. Q loses orthogonality as κ."""
+    p = X.shape[1]
+    Q, R = np.array(X), np.zeros((p, p), X.dtype)
+    for j in range(p):
+        R[j, j] = np.linalg.norm(Q[:, j])
+        Q[:, j] /= R[j, j]
+        R[j, j + 1 :] = Q[:, j] @ Q[:, j + 1 :]
+        Q[:, j + 1 :] -= np.outer(Q[:, j], R[j, j + 1 :])
+    _refuse_dependent_columns(X, R)
+    return Q, R
+
+
+def householder_qr(X: Array) -> tuple[Array, Array]:
+    """Reflects. Q is orthogonal to working precision at any rank."""
+    k = min(X.shape)
+    R, mirrors = np.array(X), []
+    for j in range(k):
+        v = R[j:, j].copy()
+        v[0] += np.copysign(np.linalg.norm(v), v[0])  # this sign avoids cancellation
+        v /= np.linalg.norm(v) or 1
+        R[j:, j:] -= 2 * np.outer(v, v @ R[j:, j:])
+        mirrors.append(v)
+    Q = np.eye(len(X), k, dtype=X.dtype)
+    for j, v in reversed(list(enumerate(mirrors))):
+        Q[j:] -= 2 * np.outer(v, v @ Q[j:])
+    return Q, np.triu(R[:k])
+
+
+def successive_orthogonalisation(X: Array) -> tuple[Array, Array]:
+    """Modified Gram–Schmidt without normalising: X = ZΓ, for --method gram-schmidt."""
+    Q, R = modified_qr(X)
+    return Q * R.diagonal(), R / R.diagonal()[:, None]
+
+
+def _refuse_dependent_columns(X: Array, R: Array) -> None:
+    """Without this, rounding noise on R's diagonal passes for a pivot, and nothing is said."""
+    floor = 100 * len(X) * np.finfo(X.dtype).eps
+    lengths = np.linalg.norm(X, axis=0)
+    if len(X) < len(lengths) or not np.linalg.svd(R / lengths, compute_uv=False)[-1] > floor:
+        raise np.linalg.LinAlgError("the columns are dependent")
+
+
+def _back_substitute(R: Array, c: Array) -> Array:
+    b = np.array(c)
+    for j in reversed(range(len(b))):
+        b[j] = (b[j] - R[j, j + 1 :] @ b[j + 1 :]) / R[j, j]
+    return b

@@ -1,0 +1,52 @@
+"""``lsqcert certify``."""
+
+import sys
+from typing import Any
+
+import click
+
+
+def _choice(*words: str) -> click.Choice[str]:
+    return click.Choice(words, case_sensitive=False)
+
+
+@click.command()
+@click.argument("subject")
+@click.option("--method", metavar="M", help="What it implements: see `lsqcert methods`.")
+@click.option("--intercept", type=_choice("none", "first", "last"), help="Where it returns one.")
+@click.option("--weights", is_flag=True, default=None, help="It takes weights after y.")
+@click.option("--outputs", type=_choice("one", "many"), help="With many, y is a matrix.")
+@click.option("--dtype", type=_choice("float64", "float32"), help="The floats that it is given.")
+@click.option("--tol", type=float, metavar="T", help="It iterates, and promises this accuracy.")
+@click.option(
+    "--exclude",
+    multiple=True,
+    metavar="KIND",
+    help="Input outside its domain, such as zero-weights.",
+)
+@click.option("--timeout", type=float, metavar="S", help="Seconds of CPU time for a call [5].")
+@click.option("--python", metavar="PATH", help="The interpreter to run it in.")
+@click.option(
+    "--require",
+    type=_choice("right", "certified", "normwise", "columnwise"),
+    help="What exit status 0 takes [certified].",
+)
+@click.option("--seed", type=int, metavar="N", help="Chooses the problems [0].")
+@click.option("--effort", type=_choice("quick", "normal", "thorough"), help="How many [normal].")
+@click.option("--data", metavar="DIR", help="The folder of the cases' data files [$LSQCERT_DATA].")
+@click.option("--json", metavar="FILE", help="Write the full report here.")
+def certify(subject: str, **given: Any) -> None:
+    """Say whether SUBJECT is certified, fragile or wrong.
+
+    SUBJECT is file.py:fit, module:fit, or a name from `lsqcert subjects`.
+
+    The exit status is 0 if the requirement is met, 1 if not, and 2 if the run could not be made.
+    """
+    from .. import api
+    from .display import Display
+
+    keywords = {name: value for name, value in given.items() if value is not None}
+    with Display() as display:
+        report = api.certify(subject, progress=display.step, on_result=display.show, **keywords)
+    display.conclude(report)
+    sys.exit(0 if report.passed else 1)

@@ -1,0 +1,88 @@
+"""From many failing trials to one counterexample, confirmed in a fresh process and shrunk."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..oracle.errors import InputError
+from ..properties import Problem
+from ..properties.standards import Class
+from .rules import CHANGES_INPUT, UNSTABLE, WRONG_ANSWER, Fault, Rules, exception, is_rounding_noise
+from .session import Session, Trial
+from .shrink import shrink, without_a_piece
+
+TRIES = 250
+"""The most candidates that one shrink may judge."""
+SLOW_TRIES = 40
+"""The same, where each needs a fresh process."""
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """The trial that stands for a fault."""
+
+    trial: Trial
+    history: Sequence[Problem] = ()
+    """The earlier calls without which it passes."""
+    recurs: bool = True
+
+
+def investigate(fault: Fault, trials: Sequence[Trial], session: Session, rules: Rules) -> Exhibit:
+    if fault.kind == "slow":  # each try would cost the whole time limit
+        first = min(trials, key=lambda trial: trial.problem.size)
+        recurs = len(trials) > 1 or fault in rules.faults(session.afresh(first.problem))
+        return Exhibit(first, recurs=recurs)
+
+    # A counterexample should be plainly off, not just over its limit.
+    floor = 0.0 if fault is CHANGES_INPUT else min(max(t.error for t in trials), 0.1) / 10
+    first = min((t for t in trials if t.error >= floor), key=_preference)
+    timeouts = session.timeouts
+
+    def shows(trial: Trial, floor: float = 0.0) -> bool:
+        if trial.class_ is not first.class_ or trial.error < floor:
+            return False
+        if fault is not CHANGES_INPUT and exception(trial) != exception(first):
+            return False
+        if trial.class_ is Class.ORDINARY and fault in (WRONG_ANSWER, UNSTABLE):
+            missed = WRONG_ANSWER in rules.faults(trial)
+            return missed and is_rounding_noise(trial, session) == (fault == UNSTABLE)
+        return fault in rules.faults(trial)
+
+    def shrunk(attempt: Callable[[Problem], Trial], tries: int) -> Trial:
+        def fails(problem: Problem) -> bool:
+            if session.timeouts > timeouts or not session.admits(problem):
+                return False
+            try:
+                same_class = problem.exam.standard.class_ is first.class_
+            except InputError:
+                return False
+            return same_class and shows(attempt(problem), floor)
+
+        return session.afresh(shrink(first.problem, fails, tries))
+
+    if shows(alone := session.afresh(first.problem)):
+        quick = TRIES if first.outcome.failure != "died" else SLOW_TRIES
+        # If state that built up while shrinking misled it, give each try a process of its own.
+        for attempt, tries in ((session.attempt, quick), (session.afresh, SLOW_TRIES)):
+            if shows(smallest := shrunk(attempt, tries)):
+                return Exhibit(smallest)
+        return Exhibit(alone)
+    if first.history and shows(replayed := session.afresh(first.problem, first.history)):
+        return _shortest_history(replayed, shows, session)
+    return Exhibit(first, recurs=False)
+
+
+def _shortest_history(trial: Trial, shows: Callable[[Trial], bool], session: Session) -> Exhibit:
+    tries = iter(range(2 * SLOW_TRIES))
+    while True:
+        histories = zip(without_a_piece(trial.history), tries, strict=False)
+        replays = (session.afresh(trial.problem, history) for history, _ in histories)
+        if (shorter := next(filter(shows, replays), None)) is None:
+            return Exhibit(trial, trial.history)
+        trial = shorter
+
+
+def _preference(trial: Trial) -> tuple[bool, int]:
+    """A problem that is hard only through its units is the easiest to check by hand."""
+    exam = trial.problem.exam
+    only_units = exam.scaled_condition <= exam.precision.ordinary_condition
+    return not only_units, trial.problem.size

@@ -1,0 +1,64 @@
+"""The problems of a run. They depend on the method, options and seed, never on the subject."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from hypothesis import given, settings
+
+from .. import cases
+from ..properties import Method, Options, Problem, deck, problems
+from ..properties.corpus import from_case
+from ..properties.strategies import Rank
+
+LAW_EXAMPLES = 12
+"""For each law, at normal effort."""
+
+dealt = lru_cache(maxsize=1024)(deck.deal)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    problems: list[Problem]
+    benchmarks: dict[str, Problem]
+    without_data: list[str]
+    """The cases whose data file is not at hand."""
+
+
+def corpus(method: Method, options: Options, data: Path | None) -> Corpus:
+    found = Corpus([], {}, [])
+    for case in cases.load():
+        try:
+            problem = from_case(case, method, options, data)
+        except cases.MissingDataError:
+            found.without_data.append(case.id)
+            continue
+        if problem is not None:
+            found.problems.append(problem)
+            if problem.origin == case.benchmark:
+                found.benchmarks[problem.origin] = problem
+    return found
+
+
+@lru_cache(maxsize=64)
+def examples(
+    method: Method, options: Options, rank: Rank, seed: int, scale: float
+) -> list[Problem]:
+    """Draw examples for the laws from the public strategy.
+
+    Hypothesis is fed seeded bytes. Left to itself it would also draw on constants from the
+    user's source files and cache them in the user's folder, and a run must be repeatable.
+    """
+    drawn: list[Problem] = []
+
+    @settings(database=None, deadline=None)
+    @given(problems(method, rank=rank, **options.changed()))
+    def keep(problem: Problem) -> None:
+        drawn.append(problem)
+
+    rng = np.random.default_rng([seed, *rank.encode()])
+    for _ in range(math.ceil(LAW_EXAMPLES * scale)):
+        keep.hypothesis.fuzz_one_input(rng.bytes(4096))  # type: ignore[attr-defined]
+    return drawn

@@ -1,0 +1,146 @@
+"""The verdict rules: what is wrong, what is fragile, and what is excused."""
+
+import itertools
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..properties.standards import BACKWARD_LIMIT, Class, Stability
+from ..reports.model import Kind, Verdict
+from .session import Session, Trial
+
+ACCIDENTS = frozenset(
+    {
+        *("AttributeError", "ImportError", "IndexError", "KeyError", "ModuleNotFoundError"),
+        *("NameError", "RecursionError", "StopIteration", "SystemExit", "TypeError"),
+        "UnboundLocalError",
+    }
+)
+"""Exceptions that no one raises to refuse a problem."""
+
+GENTLE_EXCESS = 1e-3
+ORTHOGONAL_ERROR = 1e-4
+NOISE_SHARE = 1e-3
+
+
+class Fault(NamedTuple):
+    kind: Kind
+    verdict: Verdict
+
+
+CHANGES_INPUT = Fault("changes-input", "fragile")
+WRONG_ANSWER = Fault("wrong-answer", "wrong")
+UNSTABLE = Fault("unstable", "fragile")
+
+
+class Rules:
+    """The rules as they apply to one subject."""
+
+    def __init__(self, tol: float | None) -> None:
+        self._tol = tol
+        self._habitual: set[str] = set()
+
+    def observe(self, trial: Trial) -> None:
+        """Learn the warnings that it gives on ordinary problems that it solves: they excuse nothing."""
+        if trial.class_ is Class.ORDINARY and self.passed(trial):
+            self._habitual |= _warnings(trial)
+
+    def passed(self, trial: Trial) -> bool:
+        if trial.accurate or self._tol is None or trial.answer is None:
+            return trial.accurate
+        return min(trial.error, trial.problem.exam.excess(trial.answer)) <= self._tol
+
+    def refused(self, trial: Trial) -> bool:
+        """Whether it failed loudly, on a problem that allows it."""
+        if trial.class_ is Class.ORDINARY or self.passed(trial):
+            return False
+        if trial.outcome.failure:
+            return trial.outcome.failure == "raised" and exception(trial) not in ACCIDENTS
+        return trial.answer is None or self._warned(trial)
+
+    def faults(self, trial: Trial) -> list[Fault]:
+        missed = not (self.passed(trial) or self.refused(trial))
+        return ([self._miss(trial)] if missed else []) + [CHANGES_INPUT] * bool(
+            trial.outcome.changed
+        )
+
+    def _warned(self, trial: Trial) -> bool:
+        return bool(_warnings(trial) - self._habitual)
+
+    def _miss(self, trial: Trial) -> Fault:
+        failure, ordinary = trial.outcome.failure, trial.class_ is Class.ORDINARY
+        if failure == "timeout":
+            return Fault("slow", "wrong" if ordinary and trial.problem.exam.gentle else "fragile")
+        if failure == "died" or exception(trial) in ACCIDENTS:
+            return Fault("crash", "wrong" if ordinary else "fragile")
+        if trial.class_ is Class.DEGENERATE:
+            return Fault("singular", "fragile")
+        iterates = self._tol is not None and failure != "nonsense"
+        if iterates and not (ordinary and self._beyond_early_stopping(trial)):
+            return Fault("not-converged", "fragile")
+        if not ordinary:
+            return UNSTABLE
+        return Fault("crash", "wrong") if failure == "raised" else WRONG_ANSWER
+
+    def _beyond_early_stopping(self, trial: Trial) -> bool:
+        exam = trial.problem.exam
+        if trial.answer is None:
+            return exam.gentle or exam.orthogonal
+        if self._warned(trial):
+            return False
+        return (exam.gentle and exam.excess(trial.answer) > GENTLE_EXCESS) or (
+            exam.orthogonal and trial.error > ORTHOGONAL_ERROR
+        )
+
+
+def exception(trial: Trial) -> str:
+    """Return the type of the exception that it raised, if any."""
+    return trial.outcome.detail.partition(":")[0] if trial.outcome.failure == "raised" else ""
+
+
+def _warnings(trial: Trial) -> set[str]:
+    """Two warnings that differ only in their figures are the same warning."""
+    return {re.sub(r"[-+]?\d[\d.e+-]*", "#", text) for text in trial.outcome.warnings}
+
+
+def is_rounding_noise(trial: Trial, session: Session) -> bool:
+    """Whether a miss is the noise of an unstable algorithm, and not a wrong formula.
+
+    The subject must repeat itself, yet scatter when its first argument moves by a relative ``δ``.
+    """
+    problem, exam = trial.problem, trial.problem.exam
+    if trial.answer is None:
+        return False
+    again = session.attempt(problem).answer
+    if again is None or exam.distance(again, trial.answer) > NOISE_SHARE * trial.error:
+        return False
+    name, values = next(iter(problem.args.items()))
+    noise = np.random.default_rng(0).standard_normal((3, *values.shape))
+    copies = (problem.replace(**{name: values * (1 + exam.precision.delta * z)}) for z in noise)
+    answers = [answer for copy in copies if (answer := session.attempt(copy).answer)]
+    gaps = [exam.distance(a, b) for a, b in itertools.combinations(answers, 2)]
+    return len(gaps) == 3 and bool(np.median(gaps) > NOISE_SHARE * trial.error)
+
+
+def stability(trials: Iterable[Trial], defined: tuple[Stability, ...]) -> Stability | None:
+    """Return the strongest stability that every answer given shows, among those ``defined``."""
+    shown = list(defined)
+    for trial in trials:
+        exam = trial.problem.exam
+        if trial.class_ is Class.SCALED:
+            levels, within = shown[2:], trial.accurate
+        elif trial.class_ in (Class.ORDINARY, Class.HARD) and trial.answer is not None:
+            levels, within = shown[:], trial.error <= exam.standard.budget
+        else:
+            continue
+        for level in levels:
+            if not within or (
+                level != "forward"
+                and trial.answer is not None
+                and exam.backward_error(trial.answer, level) > BACKWARD_LIMIT * exam.precision.unit
+            ):
+                del shown[shown.index(level) :]
+                break
+    return shown[-1] if shown else None

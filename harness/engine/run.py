@@ -1,0 +1,159 @@
+"""One run: the corpus, the deck and the laws, and then the verdict."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias, TypeVar
+
+from ..oracle.errors import InputError
+from ..properties import BrokenLawError, Problem, deck
+from ..properties.exam import Result as Answer
+from ..properties.standards import Class
+from ..reports.model import Finding, Result, worst
+from ..subjects.runner import Runner
+from ..subjects.subject import Subject
+from . import findings, plan
+from .rules import UNSTABLE, Rules, stability
+from .session import Session, Trial
+from .settings import EFFORTS, Settings
+
+Progress: TypeAlias = Callable[[str, int, int], None]
+"""Told the stage, the steps done in it and their total."""
+
+T = TypeVar("T")
+
+
+class Run:
+    def __init__(
+        self, subject: Subject, runner: Runner, settings: Settings, progress: Progress
+    ) -> None:
+        self.subject, self.runner, self.settings = subject, runner, settings
+        self.method, self.options = subject.method, subject.options
+        self._progress = progress
+        self.session = Session(runner, settings.exclude)
+        self.rules = Rules(settings.tol)
+        self.trials: dict[Problem, Trial] = {}
+        self.parts = dict.fromkeys(("corpus", "deck", "laws"), 0)
+        self.left_out: set[Problem] = set()
+        self.skipped: set[Problem] = set()
+
+    def result(self) -> Result:
+        corpus = plan.corpus(self.method, self.options, self.settings.data)
+        posed = [("corpus", p) for p in corpus.problems] + [("deck", p) for p in self._deck()]
+        posed.sort(key=lambda item: _turn(item[1]))
+        for part, problem in self._steps("corpus and deck", posed):
+            self._try(problem, part)
+        laws = self._laws()
+        digits = {name: self._digits(problem) for name, problem in corpus.benchmarks.items()}
+        ended_early = self.session.exhausted
+        trials = list(self.trials.values())
+        classes = Counter(trial.class_ for trial in trials)
+        if not classes[Class.ORDINARY]:
+            raise InputError("the exclusions leave no ordinary problem to judge by")
+        found, remarks = self._findings(trials)
+        verdict = worst(finding.verdict for finding in found)
+        shown = verdict != "wrong" and not ended_early
+        shares = (
+            t.error / t.problem.exam.standard.limit
+            for t in trials
+            if t.accurate and t.class_ is not Class.SCALED
+        )
+        return Result(
+            subject=self.subject.name,
+            version=self.runner.version,
+            method=self.method.name,
+            options={
+                k: v for k, v in self.options.changed().items() if k not in self.method.implies
+            },
+            verdict=verdict,
+            stability=stability(trials, self.method.stabilities) if shown else None,
+            problems=len(trials),
+            parts=self.parts,
+            classes={class_.value: classes[class_] for class_ in Class if classes[class_]},
+            refusals=sum(map(self.rules.refused, trials)),
+            skipped=len(self.skipped),
+            headroom=max(shares, default=None),
+            laws=laws,
+            digits=digits,
+            findings=found,
+            remarks=remarks,
+            notes=list(self._notes(corpus, ended_early)),
+        )
+
+    def _steps(self, stage: str, items: Sequence[T]) -> Iterator[T]:
+        for done, item in enumerate(items):
+            self._progress(f"{self.subject.name}  {self.method.name}  {stage}", done, len(items))
+            yield item
+
+    def _deck(self) -> Iterator[Problem]:
+        seed, scale = self.settings.seed, EFFORTS[self.settings.effort]
+        for family in self._steps("solving exactly", deck.families_for(self.method, self.options)):
+            self.runner.poll()  # the subject loads meanwhile
+            yield from plan.dealt(self.method, self.options, family, seed, scale)
+
+    def _try(self, problem: Problem, part: str) -> Trial | None:
+        """Return the trial of a problem, making it if this is the first time of asking."""
+        if problem in self.trials or self.session.exhausted:
+            return self.trials.get(problem)
+        if not self.session.admits(problem):
+            self.left_out.add(problem)
+        elif problem.exam.standard.class_ is Class.SKIPPED:
+            self.skipped.add(problem)
+        else:
+            self.trials[problem] = self.session.attempt(problem)
+            self.rules.observe(self.trials[problem])
+            self.parts[part] += 1
+        return self.trials.get(problem)
+
+    def _laws(self) -> dict[str, dict[str, int]]:
+        """Run the laws. Each call that they make is also a trial, judged like any other."""
+
+        def solver(problem: Problem) -> Answer | None:
+            trial = self._try(problem, "laws")
+            if trial is None or (not trial.accurate and not self.rules.faults(trial)):
+                return None
+            return trial.answer
+
+        seed, scale = self.settings.seed, EFFORTS[self.settings.effort]
+        tally = {}
+        for law in self._steps("laws", [x for x in self.method.laws if x.applies(self.options)]):
+            counts = tally[law.name] = {"held": 0, "broken": 0}
+            for problem in plan.examples(self.method, self.options, law.rank, seed, scale):
+                try:
+                    counts["held"] += law.check(problem, solver)
+                except BrokenLawError:
+                    counts["broken"] += 1
+        return tally
+
+    def _digits(self, problem: Problem) -> float | None:
+        """A benchmark is attempted even if it is too ill conditioned to judge."""
+        trial = self.trials.get(problem)
+        if problem in self.skipped and not self.session.exhausted:
+            trial = self.session.attempt(problem)
+        return None if trial is None or trial.answer is None else problem.exam.digits(trial.answer)
+
+    def _findings(self, trials: list[Trial]) -> tuple[list[Finding], list[Finding]]:
+        found: list[Finding] = []
+        remarks: list[Finding] = []
+        groups = findings.group(trials, self.session, self.rules)
+        for (class_, fault), failures in self._steps("shrinking", list(groups.items())):
+            wrong = any(finding.verdict == "wrong" for finding in found)
+            if class_ is Class.SCALED and (wrong or fault != UNSTABLE):
+                continue
+            if finding := findings.finding(fault, failures, trials, self.session, self.rules):
+                (remarks if class_ is Class.SCALED else found).append(finding)
+        return found, remarks
+
+    def _notes(self, corpus: plan.Corpus, ended_early: bool) -> Iterator[str]:
+        if ended_early:
+            yield "The run ended early, since too many calls hung or died."
+        if self.left_out:
+            yield f"Left out as declared ({', '.join(self.settings.exclude)}): {len(self.left_out)}."
+        if corpus.without_data:
+            yield f"{len(corpus.without_data)} cases were skipped for want of a data folder (--data)."
+        if printed := sum(trial.outcome.printed for trial in self.trials.values()):
+            yield f"It printed on {printed} calls, which is no fault. The text was discarded."
+
+
+def _turn(problem: Problem) -> tuple[int, bool]:
+    """Gentle problems come first, so that a run that ends early has met those that decide most."""
+    return [*Class].index(problem.exam.standard.class_), not problem.exam.gentle

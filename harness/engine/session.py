@@ -1,0 +1,91 @@
+"""Puts problems to a subject, and keeps count of what it has been through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..properties import Problem
+from ..properties.calls import Outcome
+from ..properties.exam import MalformedError, Result
+from ..properties.features import FEATURES
+from ..properties.standards import Class
+from ..subjects.runner import Runner
+
+MAX_TIMEOUTS = 3
+MAX_DEATHS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One call. ``result`` is None unless the subject returned arrays of the right shapes."""
+
+    problem: Problem
+    outcome: Outcome
+    result: Result | None
+    _log: list[Problem]
+    _place: int
+
+    @property
+    def class_(self) -> Class:
+        return self.problem.exam.standard.class_
+
+    @property
+    def history(self) -> list[Problem]:
+        """The calls that the same process had answered before."""
+        return self._log[: self._place]
+
+    @cached_property
+    def answer(self) -> Result | None:
+        """The result, if it is finite."""
+        finite = self.result and all(np.isfinite(part).all() for part in self.result.values())
+        return self.result if finite else None
+
+    @cached_property
+    def error(self) -> float:
+        return np.inf if self.answer is None else self.problem.exam.error(self.answer)
+
+    @property
+    def accurate(self) -> bool:
+        return self.answer is not None and self.error <= self.problem.exam.standard.limit
+
+
+class Session:
+    def __init__(self, runner: Runner, exclude: Sequence[str]) -> None:
+        self._runner = runner
+        self._excluded = [FEATURES[name] for name in exclude]
+        self._log: list[Problem] = []
+        self.timeouts = self.deaths = 0
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether so many calls have hung or died that the run should end."""
+        return self.timeouts >= MAX_TIMEOUTS or self.deaths >= MAX_DEATHS
+
+    def admits(self, problem: Problem) -> bool:
+        """Whether a problem is in the subject's declared domain."""
+        return not any(feature.of(problem) for feature in self._excluded)
+
+    def attempt(self, problem: Problem) -> Trial:
+        outcome, result = self._runner.call(problem.arguments()), None
+        if not outcome.failure:
+            try:
+                result = problem.exam.read(outcome.returned)
+            except MalformedError as error:
+                outcome.failure, outcome.detail = "nonsense", str(error)
+        trial = Trial(problem, outcome, result, self._log, len(self._log))
+        self._log.append(problem)
+        if outcome.failure in ("timeout", "died"):
+            self.timeouts += outcome.failure == "timeout"
+            self.deaths += outcome.failure == "died"
+            self._log = []
+        return trial
+
+    def afresh(self, problem: Problem, history: Sequence[Problem] = ()) -> Trial:
+        """Attempt a problem in a fresh process, after only the given calls."""
+        self._runner.refresh()
+        self._log = []
+        for earlier in history:
+            self.attempt(earlier)
+        return self.attempt(problem)

@@ -1,0 +1,126 @@
+"""What a run found. The JSON report has the same fields."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias, get_args
+
+from ..properties.standards import Stability
+
+Verdict: TypeAlias = Literal["certified", "fragile", "wrong"]
+Requirement: TypeAlias = Literal["right", "certified", "normwise", "columnwise"]
+Kind: TypeAlias = Literal[
+    "wrong-answer",
+    "unstable",
+    "not-converged",
+    "singular",
+    "crash",
+    "slow",
+    "changes-input",
+    "depends-on-history",
+]
+
+SCHEMA = 1
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    return max(verdicts, key=get_args(Verdict).index, default="certified")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One kind of fault on one class of input, with the smallest input found to show it."""
+
+    kind: Kind
+    verdict: Verdict
+    input_class: str
+    message: str
+    diagnosis: str | None
+    """The known mistake that predicts its answers, or else where it fails and passes."""
+    counterexample: dict[str, Any]
+    """The arguments by name. If it needs earlier calls, ``history`` lists theirs."""
+    order: str
+    """The arrays' memory layout, ``C`` or ``F``."""
+    exact: dict[str, Any]
+    """A right answer: short fractions as strings, and other numbers rounded."""
+    got: dict[str, Any] | None
+    error: float | None
+    allowed: float
+    condition: float
+    broken_law: str | None
+    failures: int
+    """How many problems of this class showed the fault."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on one subject as one method."""
+
+    subject: str
+    version: str
+    method: str
+    options: dict[str, Any]
+    verdict: Verdict
+    stability: Stability | None
+    problems: int
+    """The number that were judged."""
+    parts: dict[str, int]
+    """How many came from the corpus, the deck and the laws."""
+    classes: dict[str, int]
+    refusals: int
+    """Problems that are not ordinary, on which it failed loudly."""
+    skipped: int
+    """Problems past the limits of every class."""
+    headroom: float | None
+    """The largest error that passed, as a share of what its problem allowed."""
+    laws: dict[str, dict[str, int]]
+    """For each law, on how many examples it ``held`` and was ``broken``."""
+    digits: dict[str, float | None]
+    """Correct digits on each benchmark, or None where it gave no answer."""
+    findings: list[Finding]
+    remarks: list[Finding]
+    """Misses on badly scaled problems. They do not touch the verdict."""
+    notes: list[str]
+
+    def meets(self, requirement: Requirement) -> bool:
+        if requirement == "right":
+            return self.verdict != "wrong"
+        ladder = get_args(Stability)
+        shown = ladder[: ladder.index(self.stability) + 1] if self.stability else ()
+        return self.verdict == "certified" and requirement in ("certified", *shown)
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """The results of ``certify``. Printing it gives the terminal's text."""
+
+    results: list[Result]
+    settings: dict[str, Any]
+    requirement: Requirement
+
+    @property
+    def verdict(self) -> Verdict:
+        """The worst of the results."""
+        return worst(result.verdict for result in self.results)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for result in self.results for finding in result.findings]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every result meets the requirement."""
+        return all(result.meets(self.requirement) for result in self.results)
+
+    def __bool__(self) -> bool:
+        """So that ``assert certify(…)`` can fail."""
+        return self.passed
+
+    def to_json(self) -> str:
+        from .json_report import dumps
+
+        return dumps(self)
+
+    def __repr__(self) -> str:
+        from .terminal import render
+
+        return "\n\n".join(render(result) for result in self.results)

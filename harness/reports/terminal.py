@@ -1,0 +1,135 @@
+"""A result as a few lines of text."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+import click
+import numpy as np
+
+from .model import Finding, Result
+
+WIDTH = 100
+LARGEST_SHOWN = 60
+"""An array with more entries is shown by its shape."""
+
+_COLOURS = {"certified": "green", "fragile": "yellow", "wrong": "red"}
+
+
+def render(result: Result, colour: bool = False) -> str:
+    verdict = result.verdict.upper()
+    if colour:
+        verdict = click.style(verdict, fg=_COLOURS[result.verdict], bold=True)
+    options = [f"{name} {value}" for name, value in result.options.items() if value is not True]
+    options += [name for name, value in result.options.items() if value is True]
+    method = f"{result.method} ({', '.join(options)})" if options else result.method
+    stability = f"  {result.stability} stable" if result.stability else ""
+    title = f"{printable(result.subject)}  {method}  {verdict}{stability}"
+    return "\n".join([title, *(printable(f"  {line}").rstrip() for line in _body(result))])
+
+
+def _body(result: Result) -> Iterator[str]:
+    kinds = set()
+    for finding in result.findings:
+        # What else goes amiss in wrong code is most often the same fault again.
+        echo = result.verdict == "wrong" and finding.kind in ("unstable", "singular")
+        if finding.kind in kinds or echo:
+            yield f"Also {finding.kind} on {_share(finding, result)}."
+        else:
+            yield from [""] * bool(kinds)
+            yield from _finding(finding, result)
+        kinds.add(finding.kind)
+    yield from [""] * bool(kinds)
+    if "unstable" not in kinds:
+        for remark in result.remarks:
+            yield f"No fault, but it loses digits on {_share(remark, result)}, such as"
+            yield from (f"  {line}" for line in _example(remark, ""))
+    if result.digits and result.verdict != "wrong":
+        yield from _digits(result.digits)
+    parts = ", ".join(f"{count} from the {part}" for part, count in result.parts.items())
+    totals = [f"{result.problems} problems: {parts}"]
+    totals += [f"{result.refusals} refused loudly"] * bool(result.refusals)
+    totals += [f"{result.skipped} more past all limits"] * bool(result.skipped)
+    yield from _wrap("; ".join(totals) + "." + (result.version and f" With {result.version}."))
+    for note in result.notes:
+        yield from _wrap(note)
+
+
+def _finding(finding: Finding, result: Result) -> Iterator[str]:
+    yield from _wrap(finding.diagnosis or "")
+    yield from _example(finding, "Smallest failing input   ")
+    if finding.broken_law:
+        yield finding.broken_law.replace(" -", " −")
+    yield from _wrap(f"{finding.message} [{finding.kind}, on {_share(finding, result)}]")
+
+
+def _example(finding: Finding, label: str) -> Iterator[str]:
+    arguments = dict(finding.counterexample)
+    history = arguments.pop("history", [])
+    for earlier in history[:3]:
+        yield from _columns("After the call".ljust(len(label)), _assignments(earlier))
+    yield from [f"and {len(history) - 3} more, listed in the JSON report"] * (len(history) > 3)
+    order = ["in Fortran order"] * (finding.order == "F")
+    yield from _columns(label, _assignments(arguments) + order)
+    if finding.got is not None:
+        word = "one right answer" if finding.input_class == "degenerate" else "exact"
+        answers = [f"{word} {_answer(finding.exact)}", f"got {_answer(finding.got)}"]
+        yield from _columns("", answers)
+
+
+def _assignments(arguments: dict[str, Any]) -> list[str]:
+    return [f"{name} = {_nested(value, '')}" for name, value in arguments.items()]
+
+
+def _answer(parts: dict[str, Any]) -> str:
+    if len(parts) > 1:
+        return "  ".join(f"{name} = {_nested(value, '.10g')}" for name, value in parts.items())
+    (value,) = parts.values()
+    return _nested(np.ravel(value).item() if np.size(value) == 1 else value, ".10g")
+
+
+def _nested(value: Any, spec: str) -> str:
+    """Write numbers as Python reads them. With no ``spec`` they keep every bit."""
+    if np.size(value) > LARGEST_SHOWN:
+        return f"<{'×'.join(map(str, np.shape(value)))}, in the JSON report>"
+    if isinstance(value, list):
+        return f"[{', '.join(_nested(item, spec) for item in value)}]"
+    if isinstance(value, str):
+        return value
+    short = f"{value:g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+    return short if float(short) == value else format(value, spec).removesuffix(".0")
+
+
+def _columns(label: str, items: list[str]) -> Iterator[str]:
+    """Put the items on one line after the label if they fit, and else each on its own."""
+    if len(line := label + "   ".join(items)) <= WIDTH - 2:
+        yield line
+        return
+    yield from [label] * bool(label)
+    for item in items:
+        indent = "  " * bool(label)
+        yield from textwrap.wrap(item, WIDTH - 2, initial_indent=indent, subsequent_indent=" " * 7)
+
+
+def _digits(digits: dict[str, float | None]) -> Iterator[str]:
+    cells = [
+        f"{name:<14}{'none' if value is None else format(value, '.1f'):>5}"
+        for name, value in digits.items()
+    ]
+    yield "Correct digits"
+    for start in range(0, len(cells), 4):
+        yield "  " + "     ".join(cells[start : start + 4])
+
+
+def _share(finding: Finding, result: Result) -> str:
+    total = result.classes[finding.input_class]
+    return f"{finding.failures} of {total} {finding.input_class.replace('-', ' ')} problems"
+
+
+def _wrap(text: str) -> list[str]:
+    return textwrap.wrap(text, WIDTH - 2, subsequent_indent="  ", break_on_hyphens=False)
+
+
+def printable(text: str) -> str:
+    """A subject's words stay text: they cannot move the cursor or clear the screen."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -1,0 +1,20 @@
+"""The script that starts a child: ``python bootstrap.py PROPERTIES_FOLDER TARGET_JSON``.
+
+The child's environment may lack lsqcert and its dependencies. So the few modules that it
+needs are imported through empty stand-ins for their packages.
+"""
+
+import importlib
+import json
+import sys
+import types
+from pathlib import Path
+
+if __name__ == "__main__":
+    here = str(Path(__file__).resolve().parent)
+    sys.path[:] = [folder for folder in sys.path if folder != here]
+    for name, folders in (("", []), (".subjects", [here]), (".properties", [sys.argv[1]])):
+        package = types.ModuleType("_lsqcert" + name)
+        package.__path__ = folders
+        sys.modules[package.__name__] = package
+    importlib.import_module("_lsqcert.subjects.child").main(json.loads(sys.argv[2]))

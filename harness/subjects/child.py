@@ -1,0 +1,106 @@
+"""The child's side: it answers calls until its input ends. It needs only Python 3.7.
+
+Where it can, the child never calls the subject itself. It forks a worker, and another when
+that one ends, so a fresh process costs milliseconds and not the library's import time.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any, NoReturn
+
+from ..properties.calls import call
+from . import wire
+from .loading import LoadError, load
+
+_PR_SET_PDEATHSIG = 1
+
+
+def main(target: dict[str, Any]) -> NoReturn:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    silence()
+    sys.argv[1:] = []
+    sys.dont_write_bytecode = True
+    try:
+        fit, version = load(target)
+    except LoadError as error:
+        _send(replies, wire.message(f"refused {error}"))
+        os._exit(0)
+    _send(replies, wire.message(f"version {version}"))
+    supervise(fit, requests, replies)
+
+
+def silence() -> None:
+    """Keep the subject off the pipes and the terminal, and keep its crashes off the disk."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    for text in (sys.stdout, sys.stderr):
+        with contextlib.suppress(AttributeError):
+            text.reconfigure(errors="replace")  # type: ignore[union-attr]
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def can_fork() -> bool:
+    """Whether a fork of this process would work: one whose library runs threads might hang.
+
+    BLAS stops its own threads for a fork, so they are counted after a trial.
+    """
+    if sys.platform != "linux":
+        return False
+    pid = os.fork()
+    if not pid:
+        os._exit(0)
+    os.waitpid(pid, 0)
+    return len(list(Path("/proc/self/task").iterdir())) <= threading.active_count()
+
+
+def supervise(fit: Callable[..., Any], requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
+    _end_with_parent()
+    forking = can_fork() and threading.active_count() == 1
+    while forking:
+        pid = os.fork()
+        if not pid:
+            _end_with_parent()
+            break
+        status = os.waitpid(pid, 0)[1]
+        code = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
+        _send(replies, wire.message("", f"died {code}"))
+    try:
+        _serve(fit, requests, replies)
+    finally:
+        os._exit(1)
+
+
+def _serve(fit: Callable[..., Any], requests: IO[bytes], replies: IO[bytes]) -> None:
+    _send(replies, wire.message(f"ready {os.getpid()}"))
+    arguments = []
+    for line in requests:
+        word, _, rest = line.decode().rstrip("\n").partition(" ")
+        if word == "argument":
+            values = wire.unpack(rest)
+            arguments.append(values if values.ndim else values.item())
+        else:
+            _send(replies, wire.reply(call(fit, arguments)))
+            arguments = []
+
+
+def _end_with_parent() -> None:
+    """An endless loop must not outlive a run that was killed."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _send(replies: IO[bytes], data: bytes) -> None:
+    replies.write(data)
+    replies.flush()

@@ -1,0 +1,71 @@
+"""Starts a subject: as a new interpreter, as a fork of this one, or in place."""
+
+import faulthandler
+import json
+import os
+import subprocess
+import sys
+import warnings
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from .. import properties
+from ..oracle.errors import InputError
+from . import child
+from .in_process import InProcess
+from .piped import Child, Piped
+from .runner import Runner
+from .subject import Subject
+
+# The problems are small, and idle threads that spin would count against the time limit.
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def launch(subject: Subject, timeout: float, python: str | None, isolate: bool) -> Runner:
+    if not callable(subject.code):
+        return Piped(subject.name, partial(_spawn, subject.code, python or sys.executable), timeout)
+    if python:
+        raise InputError("a function cannot move to another Python: name it as file.py:function")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that threads are running is what can_fork finds out
+        if isolate and child.can_fork():
+            return Piped(subject.name, partial(_fork, subject.code), timeout)
+    return InProcess(subject.code, timeout)
+
+
+def _spawn(target: dict[str, Any], python: str) -> Child:
+    script, folder = Path(__file__).with_name("bootstrap.py"), Path(properties.__file__).parent
+    try:
+        process = psutil.Popen(
+            [python, str(script), str(folder), json.dumps(target)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env={**_ONE_THREAD, **os.environ},
+        )
+    except OSError as error:
+        raise InputError(f"cannot run {python}: {error.strerror}") from None
+    return Child(process, process.stdin, process.stdout)
+
+
+def _fork(fit: Callable[..., Any]) -> Child:
+    requests, replies = os.pipe(), os.pipe()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        pid = os.fork()
+    if not pid:
+        try:
+            os.close(requests[1])
+            os.close(replies[0])
+            faulthandler.disable()
+            child.silence()
+            child.supervise(fit, os.fdopen(requests[0], "rb"), os.fdopen(replies[1], "wb"))
+        finally:
+            os._exit(1)
+    os.close(requests[0])
+    os.close(replies[1])
+    return Child(psutil.Process(pid), os.fdopen(requests[1], "wb"), os.fdopen(replies[0], "rb"))

@@ -1,0 +1,166 @@
+"""The parent's side of the pipes. A child that hangs or dies is an outcome, and is replaced."""
+
+import contextlib
+import queue
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from typing import IO, Any
+
+import psutil
+
+from ..oracle.errors import InputError
+from ..properties.calls import MAX_ENTRIES, Outcome
+from . import wire
+from .runner import Runner
+
+LOAD_SECONDS = 20
+"""The least time allowed for loading. A longer limit on calls raises it."""
+_TICK = 0.05
+_LONGEST_LINE = 16 * MAX_ENTRIES + 1000
+
+
+class Child:
+    """A process, and the lines that it has written. After the last comes None."""
+
+    def __init__(self, process: psutil.Process, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self.process, self.requests = process, requests
+        self.lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        threading.Thread(target=self._read, args=[replies], daemon=True).start()
+
+    def _read(self, replies: IO[bytes]) -> None:
+        with replies:
+            while line := replies.readline(_LONGEST_LINE):
+                self.lines.put(line.decode("utf-8", "replace").rstrip("\r\n"))
+        self.lines.put(None)
+
+    def end(self) -> int | None:
+        """Kill it and whatever it started, and return its exit code."""
+        _kill(self.process)
+        with contextlib.suppress(OSError):
+            self.requests.close()
+        code: int | None = self.process.wait()
+        return code
+
+
+class _Clock:
+    """Counts the time that a process computes or sleeps, but not the time it waits for a core."""
+
+    def __init__(self, process: psutil.Process, limit: float) -> None:
+        self._process, self._left = process, limit
+        self._used: dict[int, float] = {}
+
+    def tick(self) -> None:
+        """Account for one more tick. Raises TimeoutError past the limit."""
+        busy, computed = False, 0.0
+        for process in _family(self._process):
+            with contextlib.suppress(psutil.Error):
+                used = sum(process.cpu_times()[:2])
+                computed += used - self._used.get(process.pid, used)
+                self._used[process.pid] = used
+                busy |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        self._left -= computed if busy and not psutil.WINDOWS else _TICK
+        if self._left < _TICK:  # the first tick goes uncounted
+            raise TimeoutError
+
+
+class Piped(Runner):
+    def __init__(self, name: str, start: Callable[[], Child], timeout: float) -> None:
+        self._name, self._start, self._timeout = name, start, timeout
+        self._child = start()
+        self._worker: psutil.Process | None = None
+        self._called = False
+        self._said = ""
+
+    def call(self, arguments: Sequence[Any]) -> Outcome:
+        worker = self._ready()
+        self._called = True
+        with contextlib.suppress(OSError):  # its death shows in the reply
+            self._child.requests.write(wire.request(arguments))
+            self._child.requests.flush()
+        clock, lines = _Clock(worker, self._timeout), list[str]()
+        try:
+            while (line := self._next(clock)) != "end":
+                if line is None or line.startswith("died "):
+                    return Outcome(failure="died", detail=_cause(self._bury(line)))
+                lines.append(line)
+        except TimeoutError:
+            self.refresh()
+            return Outcome(failure="timeout")
+        return wire.read_reply(lines)
+
+    def poll(self) -> None:
+        while self._worker is None and not self._child.lines.empty():
+            self._greet(self._child.lines.get())
+
+    def refresh(self) -> None:
+        if self._worker is not None and self._called:
+            _kill(self._worker)
+            line: str | None = ""
+            while line is not None and not line.startswith("died "):
+                line = self._child.lines.get()
+            self._bury(line)
+
+    def close(self) -> None:
+        self._child.end()
+
+    def _next(self, clock: _Clock) -> str | None:
+        while True:
+            try:
+                return self._child.lines.get(timeout=_TICK)
+            except queue.Empty:
+                clock.tick()
+
+    def _ready(self) -> psutil.Process:
+        if self._worker is None:
+            limit = max(LOAD_SECONDS, self._timeout)
+            clock = _Clock(self._child.process, limit)
+            try:
+                while self._worker is None:
+                    self._greet(self._next(clock))
+            except TimeoutError:
+                raise InputError(f"{self._name} is still loading after {limit:g} s") from None
+        return self._worker
+
+    def _greet(self, line: str | None) -> None:
+        """Take in one line that comes before the first call."""
+        if line is None:
+            cause = self._said or _cause(self._child.end())
+            raise InputError(f"{self._name} does not load: {cause}")
+        word, _, rest = line.partition(" ")
+        if word == "refused":
+            raise InputError(rest)
+        if word == "version":
+            self.version = rest
+        elif word == "ready":
+            self._worker, self._called = psutil.Process(int(rest)), False
+        elif line:
+            self._said = line[:200]
+
+    def _bury(self, last_line: str | None) -> int | None:
+        """Note that the worker has gone, see to its successor, and return its exit code."""
+        self._worker = None
+        if last_line is not None:
+            return int(last_line.split()[1])
+        code = self._child.end()
+        self._child = self._start()
+        return code
+
+
+def _family(process: psutil.Process) -> list[psutil.Process]:
+    try:
+        return [process, *process.children(recursive=True)]
+    except psutil.Error:
+        return []
+
+
+def _kill(process: psutil.Process) -> None:
+    for member in _family(process):
+        with contextlib.suppress(psutil.Error):
+            member.kill()
+
+
+def _cause(code: int | None) -> str:
+    if code is not None and -code in set(signal.Signals):
+        return f"its process was killed by {signal.Signals(-code).name}"
+    return f"its process exited with status {code}"

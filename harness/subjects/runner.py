@@ -1,0 +1,27 @@
+"""What the engine needs of a running subject."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from ..properties.calls import Outcome
+
+
+class Runner(ABC):
+    version = ""
+    """The library's name and version, for a built-in subject."""
+
+    @abstractmethod
+    def call(self, arguments: Sequence[Any]) -> Outcome:
+        """Call the subject. Whatever it does is an outcome, never an exception here."""
+
+    @abstractmethod
+    def poll(self) -> None:
+        """Raise InputError if the subject has already failed to load. Does not wait."""
+
+    @abstractmethod
+    def refresh(self) -> None:
+        """Make the subject forget all earlier calls, if that can be done."""
+
+    @abstractmethod
+    def close(self) -> None: ...

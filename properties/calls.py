@@ -1,0 +1,111 @@
+"""Calls a subject and takes down what happened.
+
+This file also runs in the subject's environment, so it needs only NumPy and Python 3.7.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import numbers
+import reprlib
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+MAX_ENTRIES = 10**7
+"""The most numbers in one array of a result."""
+
+
+@dataclass
+class Outcome:
+    """One call. ``failure`` is empty if ``returned`` holds an array, or a tuple or dict of them."""
+
+    returned: Any = None
+    failure: str = ""
+    """``raised``, ``nonsense``, ``died`` or ``timeout``."""
+    detail: str = ""
+    warnings: list[str] = field(default_factory=list)
+    changed: list[int] = field(default_factory=list)
+    """The positions of the arguments that it wrote to."""
+    printed: bool = False
+
+
+class _Sink(io.RawIOBase):
+    used = False
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.used = True
+        return len(data)
+
+
+def call(fit: Callable[..., Any], arguments: Sequence[Any]) -> Outcome:
+    """Call ``fit``, with its output discarded and its warnings recorded."""
+    before = [_contents(argument) for argument in arguments]
+    outcome, sink = Outcome(), _Sink()
+    stream = io.TextIOWrapper(sink, "utf-8", "replace", write_through=True)  # type: ignore[type-var]
+    with contextlib.ExitStack() as stack:
+        caught = stack.enter_context(warnings.catch_warnings(record=True))
+        stack.enter_context(contextlib.redirect_stdout(stream))
+        stack.enter_context(contextlib.redirect_stderr(stream))
+        warnings.simplefilter("default")
+        try:
+            returned = fit(*arguments)
+        except (Exception, SystemExit) as error:
+            outcome.failure, outcome.detail = "raised", describe(error)
+        else:
+            try:
+                outcome.returned = as_arrays(returned)
+            except TypeError as error:
+                outcome.failure, outcome.detail = "nonsense", str(error)
+    outcome.warnings = sorted({describe(warning.message) for warning in caught[:100]})
+    outcome.changed = [i for i, was in enumerate(before) if _contents(arguments[i]) != was]
+    outcome.printed = sink.used
+    return outcome
+
+
+def describe(error: Any) -> str:
+    """Return an exception's type and message, on one line."""
+    return " ".join(f"{type(error).__name__}: {error}"[:400].split())
+
+
+def as_arrays(returned: Any) -> Any:
+    """Convert a result to a float64 array, or to a tuple or dict of them. Raises TypeError."""
+    if isinstance(returned, Mapping):
+        return {str(name): _floats(part) for name, part in returned.items()}
+    try:
+        return _floats(returned)
+    except TypeError:
+        if not isinstance(returned, (tuple, list)) or len(returned) > 16:
+            raise
+    return tuple(_floats(part) for part in returned)
+
+
+def _floats(part: Any) -> Any:
+    try:
+        values = np.asarray(part.toarray() if hasattr(part, "toarray") else part)
+        if values.dtype.kind == "c" and not values.imag.any():
+            values = values.real
+        if values.size <= MAX_ENTRIES and (
+            values.dtype.kind in "fiu"
+            or all(isinstance(x, numbers.Number) for x in values.ravel().tolist())
+            and values.dtype.kind == "O"
+        ):
+            return values.astype(np.float64)
+    except Exception:  # whatever an object's own conversion raises
+        pass
+    raise TypeError(
+        " ".join(reprlib.repr(part).split()) + ", which is not an array of real numbers"
+    )
+
+
+def _contents(argument: Any) -> Any:
+    if isinstance(argument, np.ndarray):
+        return argument.shape, argument.dtype, argument.tobytes()
+    return None

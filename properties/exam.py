@@ -1,0 +1,131 @@
+"""An exam is one problem, solved exactly and ready to mark answers."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..oracle.data import with_ones
+from ..oracle.numbers import Floats
+from .measures import correct_digits, norm
+from .problem import Problem
+from .standards import PRECISIONS, Stability, Standard, column_norms, scaled_condition
+
+Result: TypeAlias = dict[str, Floats]
+"""What a subject returned, under the names in its method's ``returns``."""
+
+
+class MalformedError(Exception):
+    """A subject's result has the wrong form. The message completes "It returned …"."""
+
+
+class Exam(ABC):
+    """How one method's answers are measured. Each family of methods has a subclass."""
+
+    standard: Standard
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.precision = PRECISIONS[problem.options.dtype]
+        self.answer = problem.method.solve(problem.args, problem.options)
+        self.A, self.Y = self.weighted()
+        self.D = column_norms(self.A)
+
+    def weighted(self) -> tuple[Floats, Floats]:
+        """Return the design with its ones and the outputs: the rows that count, scaled by ``√w``."""
+        args = self.problem.args
+        A = with_ones(args["X"].reshape(len(args["X"]), -1), self.problem.options.intercept)
+        Y = args["y"].reshape(len(A), -1) if "y" in args else np.empty((len(A), 0))
+        if "w" not in args:
+            return A, Y
+        counted = args["w"].ravel() > 0
+        roots = np.sqrt(args["w"][counted]).reshape(-1, 1)
+        return roots * A[counted], roots * Y[counted]
+
+    @cached_property
+    def expected(self) -> Result:
+        """The exact answer, rounded."""
+        names = self.problem.method.returns
+        return {name: np.asarray(getattr(self.answer, name), float) for name in names}
+
+    @cached_property
+    def scaled_condition(self) -> float:
+        return scaled_condition(self.A)
+
+    @property
+    def gentle(self) -> bool:
+        """Whether any usable algorithm, however slow to converge, should get this one right."""
+        sizes = norm(np.hstack([self.A, self.Y]), axis=0) / np.sqrt(len(self.A))
+        return bool(
+            self.standard.condition <= 10
+            and 0.1 <= sizes.min() <= sizes.max() <= 10
+            and self.A.shape[1] <= len(self.A) <= 100
+        )
+
+    @property
+    def orthogonal(self) -> bool:
+        """Whether one step of an iterative method solves this one."""
+        return self.standard.condition <= 1 + 1e-6 and len(self.A) >= self.A.shape[1]
+
+    def read(self, returned: Any) -> Result:
+        """Give a subject's arrays their names and shapes, or raise MalformedError."""
+        names = list(self.expected)
+        if isinstance(returned, dict):
+            if not returned.keys() >= set(names):
+                raise MalformedError(f"a dict with the keys {', '.join(returned)}")
+            parts = [returned[name] for name in names]
+        elif len(names) == 1:
+            parts = [returned]
+        elif (isinstance(returned, tuple) or returned.ndim) and len(returned) == len(names):
+            parts = list(returned)
+        else:
+            raise MalformedError(f"{_form(returned)}, not ({', '.join(names)})")
+        return {
+            name: _reshape(part, self.expected[name].shape, name)
+            for name, part in zip(names, parts, strict=True)
+        }
+
+    @abstractmethod
+    def distance(self, a: Result, b: Result) -> float:
+        """Return how far apart two results are, on the scale of ``error``."""
+
+    def error(self, result: Result) -> float:
+        """Return ``e``, the distance from a right answer, to compare with the standard's limit."""
+        return self.distance(result, self.expected)
+
+    def digits(self, result: Result) -> float:
+        """Return the number of correct digits, from 0 to 15, to set beside a benchmark's."""
+        return correct_digits(self.error(result))
+
+    def complaint(self, result: Result) -> str:
+        """Say in a few words what is amiss in a result that missed."""
+        return "The answer is off"
+
+    def excess(self, result: Result) -> float:
+        """Return how far the objective is above its minimum, relative to its value at zero."""
+        return self.error(result)
+
+    def backward_error(self, result: Result, level: Stability) -> float:
+        """Return the normwise or columnwise backward error, if the method defines one."""
+        return np.inf
+
+    @abstractmethod
+    def radii(self, result: Result) -> Result | None:
+        """Bound each entry's distance from an exact answer, for a result within the limit.
+
+        The laws rest on this. None means that there is no such bound.
+        """
+
+
+def _reshape(part: Any, shape: tuple[int, ...], name: str) -> Floats:
+    """Accept a row or a column for a vector, and a vector for a matrix of one column."""
+    if isinstance(part, np.ndarray) and part.squeeze().shape == tuple(n for n in shape if n != 1):
+        return part.reshape(shape)
+    raise MalformedError(f"{_form(part)}, where {name} has shape {shape}")
+
+
+def _form(part: Any) -> str:
+    if isinstance(part, np.ndarray):
+        return f"an array of shape {part.shape}" if part.ndim else "a single number"
+    return f"a sequence of {len(part)} unlike items"

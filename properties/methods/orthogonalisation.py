@@ -1,0 +1,82 @@
+"""Gram–Schmidt and QR, and their known mistakes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ... import oracle
+from ...oracle.numbers import Floats
+from .. import laws
+from ..deck.families import FAMILIES
+from ..exam import Exam, Result
+from ..exams.orthogonalisation import GramSchmidtExam, QRExam
+from ..measures import norm
+from ..method import DESIGN, Method
+from ..mistakes import Mistake, another_answer, squared_condition
+
+
+def _other_factors(text: str, change: Callable[[Floats, Floats], tuple[Floats, Floats]]) -> Mistake:
+    def predict(exam: Exam) -> Result:
+        return dict(zip(exam.expected, change(*exam.expected.values()), strict=True))
+
+    return another_answer(text, predict)
+
+
+def _normalised(Z: Floats, Gamma: Floats) -> tuple[Floats, Floats]:
+    lengths = norm(Z, axis=0)
+    return Z / lengths, Gamma * lengths[:, None]
+
+
+_TRANSPOSED = _other_factors("The triangular factor is transposed.", lambda Z, T: (Z, T.T))
+
+_LEFT_OUT = (
+    "five thousand rows",  # right code often forms n×n reflections
+    "dozens of columns",  # the exact factors grow quickly with the columns
+    "dependent to rounding",  # the last column of Q is then all rounding error
+    "extreme y",
+    "zero y",
+)
+_FAMILIES = tuple(family for family in FAMILIES if family.name not in _LEFT_OUT)
+
+QR = Method(
+    name="qr",
+    summary="The thin factorisation X = QR of a matrix that is not wide, with any signs",
+    arguments=(DESIGN,),
+    returns=("Q", "R"),
+    reference=oracle.qr,
+    exam=QRExam,
+    families=tuple(family for family in _FAMILIES if family.name != "wide"),
+    laws=(laws.factorisation, laws.orthonormality, laws.qr_equivalence, laws.nested_spans),
+    mistakes=(
+        _other_factors(
+            "The columns of Q are not normalised: these are Gram–Schmidt's Z and Γ.",
+            lambda Q, R: (Q * R.diagonal(), R / R.diagonal()[:, None]),
+        ),
+        _TRANSPOSED,
+        squared_condition,
+    ),
+    borrows=("ols", "min-norm", "gram-schmidt"),
+    stabilities=("forward", "normwise", "columnwise"),
+)
+
+GRAM_SCHMIDT = replace(
+    QR,
+    name="gram-schmidt",
+    summary="X = ZΓ, with orthogonal columns in Z and Γ unit upper triangular",
+    returns=("Z", "Gamma"),
+    reference=oracle.gram_schmidt,
+    exam=GramSchmidtExam,
+    families=_FAMILIES,
+    laws=(laws.factorisation, laws.orthogonality, laws.qr_equivalence, laws.nested_spans),
+    mistakes=(
+        _other_factors("The columns are normalised: these are Q and R, not Z and Γ.", _normalised),
+        _other_factors("Γ lacks its unit diagonal.", lambda Z, Gamma: (Z, np.triu(Gamma, 1))),
+        _TRANSPOSED,
+        squared_condition,
+    ),
+    borrows=("ols", "min-norm", "qr"),
+    stabilities=("forward",),
+)
+
+METHODS = (GRAM_SCHMIDT, QR)

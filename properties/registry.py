@@ -1,0 +1,52 @@
+"""Finds the records: every ``Method`` that a module in ``methods`` lists in ``METHODS``."""
+
+import importlib
+import pkgutil
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..oracle.errors import InputError, unknown
+from . import methods as package
+from .method import Method
+from .problem import Problem
+
+
+@cache
+def all_methods() -> dict[str, Method]:
+    modules = (
+        importlib.import_module(f"{package.__name__}.{module.name}")
+        for module in pkgutil.iter_modules(package.__path__)
+    )
+    return {record.name: record for module in modules for record in module.METHODS}
+
+
+def method_named(name: str | Method) -> Method:
+    """Return a method's record. Letter case, and ``_`` for ``-``, make no difference."""
+    if isinstance(name, Method):
+        return name
+    try:
+        return all_methods()[str(name).lower().replace("_", "-")]
+    except KeyError:
+        raise unknown("method", name, all_methods()) from None
+
+
+def pose(method: str | Method, **given: Any) -> Problem:
+    """Pose a problem from its arguments and options, by name.
+
+    >>> pose("wls", X=[[1], [1]], y=[0, 1], w=[1, 2]).exam.answer.coef
+    [2/3]
+    """
+    record = method_named(method)
+    names = {argument.name for argument in record.arguments} | {"w"}
+    args = {name: given.pop(name) for name in names & given.keys()}
+    for argument in record.arguments:
+        if "K" in argument.axes and np.ndim(args.get(argument.name, 0)) == 2:
+            given.setdefault("outputs", "many")
+    options = record.options(**{"weights": "w" in args, **given})
+    for argument in record.signature(options):
+        if argument.name not in args:
+            raise InputError(f"{record.name} needs the argument {argument.name}")
+    record.solve(args, options)  # the oracle names whatever is wrong with them
+    return Problem(record, options, args)

@@ -1,0 +1,111 @@
+"""Hypothesis strategies. They build the input that is needed, and shrink toward small integers."""
+
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from hypothesis import strategies as st
+
+from ..oracle.data import Intercept, with_ones
+from ..oracle.errors import unknown
+from ..oracle.numbers import Floats
+from . import deck
+from .method import Method
+from .problem import Problem
+from .registry import method_named
+from .standards import Class
+
+Rank: TypeAlias = Literal["any", "full", "deficient"]
+
+ENTRIES = st.sampled_from([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 7, 0.5, -0.5, 1.5, -0.25])
+"""Small numbers whose sums and products are exact in floats."""
+
+
+def _arrays(entries: st.SearchStrategy[float], *shape: int) -> st.SearchStrategy[Floats]:
+    lists = st.tuples(*[entries] * int(np.prod(shape)))
+    return lists.map(lambda values: np.array(values, float).reshape(shape))
+
+
+def responses(rows: int, outputs: int | None = None) -> st.SearchStrategy[Floats]:
+    """Vectors, or matrices with a column for each output."""
+    return _arrays(ENTRIES, rows) if outputs is None else _arrays(ENTRIES, rows, outputs)
+
+
+@st.composite
+def weights(draw: st.DrawFn, rows: int, positive: int = 1) -> Floats:
+    """Weights, whole, fractional and zero, of which at least ``positive`` are above zero."""
+    w = draw(_arrays(st.sampled_from([1, 2, 0, 3, 4, 0.5, 0.25, 9]), rows))
+    w[np.flatnonzero(w == 0)[: max(0, positive - np.count_nonzero(w))]] = 1
+    return w
+
+
+@st.composite
+def designs(
+    draw: st.DrawFn,
+    rows: int,
+    columns: int,
+    *,
+    rank: Rank = "any",
+    intercept: Intercept = "none",
+    w: Floats | None = None,
+) -> Floats:
+    """Matrices of the rank asked for, with the intercept's ones and on rows of positive weight."""
+    X = draw(_arrays(ENTRIES, rows, columns))
+    ones: Intercept = "none" if intercept == "none" else "first"
+    if rank == "deficient":
+        j = draw(st.integers(0, columns - 1))
+        X[:, j] = 0
+        others = with_ones(X, ones)
+        X[:, j] = others @ draw(_arrays(st.sampled_from([1, 0, -1, 2]), others.shape[1]))
+    elif rank == "full":
+        counted = np.arange(rows) if w is None else np.flatnonzero(w)
+        for j in range(columns):
+            for i in counted:  # a dependent column stays so until a step leaves the others' span
+                A = with_ones(X[counted, : j + 1], ones)
+                if np.linalg.matrix_rank(A) == A.shape[1]:
+                    break
+                X[i, j] += 1
+    return X
+
+
+def problems(
+    method: str | Method = "ols",
+    *,
+    rank: Rank = "any",
+    max_rows: int = 7,
+    max_columns: int = 3,
+    **options: Any,
+) -> st.SearchStrategy[Problem]:
+    """Small problems for a method, drawn entry by entry. ``options`` are those of ``certify``."""
+    if rank not in (ranks := ("any", "full", "deficient")):
+        raise unknown("rank", rank, ranks)
+    record = method_named(method)
+    chosen = record.options(**options)
+
+    @st.composite
+    def small(draw: st.DrawFn) -> Problem:
+        p = draw(st.integers(1, max(1, min(max_columns, max_rows - chosen.ones))))
+        least = p + chosen.ones if rank == "full" else 1
+        n = draw(st.integers(max(least, 2), max(least, 2, max_rows)))
+        w = draw(weights(n, least)) if chosen.weights else None
+        X = draw(designs(n, p, rank=rank, intercept=chosen.intercept, w=w))
+        y = draw(responses(n, draw(st.integers(1, 3)) if chosen.outputs == "many" else None))
+        return Problem(record, chosen, {"X": X, "y": y, "w": w}, origin="law")
+
+    return small()
+
+
+def deck_problems(
+    method: str | Method = "ols", class_: str = "ordinary", **options: Any
+) -> st.SearchStrategy[Problem]:
+    """Problems of one class from the deck's families: ordinary, hard or degenerate."""
+    record = method_named(method)
+    chosen = record.options(**options)
+    families = [f for f in deck.families_for(record, chosen) if f.target == class_]
+    if not families:
+        raise unknown("class", class_, (c for c in Class if c is not Class.SKIPPED))
+    hands = st.builds(
+        lambda family, seed: deck.deal(record, chosen, family, seed, 0.5 / family.quota),
+        st.sampled_from(families),
+        st.integers(0, 2**32 - 1),
+    )
+    return hands.filter(len).map(lambda hand: hand[0])
