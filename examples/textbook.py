@@ -1,8 +1,6 @@
 """The textbook ways to solve least squares. Every formula is right; not every one is stable.
 
-lsqcert certify examples/textbook.py:householder            certified
-lsqcert certify examples/textbook.py:cholesky               fragile
-lsqcert certify examples/textbook.py:modified_qr --method qr
+lsqcert certify examples/textbook.py:cholesky
 """
 
 import numpy as np
@@ -12,27 +10,45 @@ Array = NDArray[np.float64]
 
 
 def explicit_inverse(X: Array, y: Array) -> Array:
-    """The formula as it is printed. Forming XᵀX squares the condition number."""
+    """The formula as it is printed. Forming XᵀX squares the condition number.
+
+    --method ols: fragile
+    """
     return np.linalg.inv(X.T @ X) @ X.T @ y
 
 
 def normal_equations(X: Array, y: Array) -> Array:
-    """No inverse, but still XᵀX."""
+    """No inverse, but still XᵀX.
+
+    --method ols: fragile
+    """
     return np.linalg.solve(X.T @ X, X.T @ y)
 
 
 def cholesky(X: Array, y: Array) -> Array:
+    """The usual way to solve the normal equations.
+
+    --method ols: fragile
+    --method ols --dtype float32: fragile
+    """
     L = np.linalg.cholesky(X.T @ X)
     return _back_substitute(L.T, np.linalg.solve(L, X.T @ y))
 
 
 def classical_gram_schmidt(X: Array, y: Array) -> Array:
+    """Solves Rb = Qᵀy with a Q that is not quite orthogonal.
+
+    --method ols: fragile
+    """
     Q, R = classical_qr(X)
     return _back_substitute(R, Q.T @ y)
 
 
 def modified_gram_schmidt(X: Array, y: Array) -> Array:
-    """Stable because y is orthogonalised along with the columns. With Qᵀy it would not be."""
+    """Stable because y is orthogonalised along with the columns. With Qᵀy it would not be.
+
+    --method ols: certified
+    """
     rest = np.array(y)
     Q, R = modified_qr(X)
     coordinates = []
@@ -43,13 +59,22 @@ def modified_gram_schmidt(X: Array, y: Array) -> Array:
 
 
 def householder(X: Array, y: Array) -> Array:
+    """Solves Rb = Qᵀy.
+
+    --method ols: certified
+    --method ols --outputs many: certified
+    --method ols --dtype float32: certified
+    """
     Q, R = householder_qr(X)
     _refuse_dependent_columns(X, R)
     return _back_substitute(R, Q.T @ y)
 
 
 def classical_qr(X: Array) -> tuple[Array, Array]:
-    """Projects each column as it was given. Q loses orthogonality as κ²."""
+    """Projects each column as it was given. Q loses orthogonality as κ².
+
+    --method qr: fragile
+    """
     p = X.shape[1]
     Q, R = np.zeros_like(X), np.zeros((p, p), X.dtype)
     for j in range(p):
@@ -62,7 +87,10 @@ def classical_qr(X: Array) -> tuple[Array, Array]:
 
 
 def modified_qr(X: Array) -> tuple[Array, Array]:
-    """Projects what is left of each column. Q loses orthogonality as κ."""
+    """Projects what is left of each column. Q loses orthogonality as κ.
+
+    --method qr: certified
+    """
     p = X.shape[1]
     Q, R = np.array(X), np.zeros((p, p), X.dtype)
     for j in range(p):
@@ -75,7 +103,11 @@ def modified_qr(X: Array) -> tuple[Array, Array]:
 
 
 def householder_qr(X: Array) -> tuple[Array, Array]:
-    """Reflects. Q is orthogonal to working precision at any rank."""
+    """Reflects. Q is orthogonal to working precision at any rank.
+
+    --method qr: certified
+    --method qr --dtype float32: certified
+    """
     k = min(X.shape)
     R, mirrors = np.array(X), []
     for j in range(k):
@@ -91,9 +123,40 @@ def householder_qr(X: Array) -> tuple[Array, Array]:
 
 
 def successive_orthogonalisation(X: Array) -> tuple[Array, Array]:
-    """Modified Gram–Schmidt without normalising: X = ZΓ, for --method gram-schmidt."""
+    """Modified Gram–Schmidt without normalising: X = ZΓ.
+
+    --method gram-schmidt: certified
+    """
     Q, R = modified_qr(X)
     return Q * R.diagonal(), R / R.diagonal()[:, None]
+
+
+def scaled_rows(X: Array, y: Array, w: Array) -> Array:
+    """Weighted least squares is least squares on rows scaled by √w.
+
+    --method wls: certified
+    """
+    return householder(X * np.sqrt(w)[:, None], y * np.sqrt(w))
+
+
+def centring(X: Array, y: Array, w: Array) -> Array:
+    """The intercept comes from the weighted means, and the slopes from the centred data.
+
+    --method wls --intercept first: certified
+    """
+    x_mean, y_mean = np.average(X, axis=0, weights=w), np.average(y, weights=w)
+    slopes = np.linalg.lstsq((X - x_mean) * np.sqrt(w)[:, None], (y - y_mean) * np.sqrt(w))[0]
+    return np.append(y_mean - x_mean @ slopes, slopes)
+
+
+def singular_value_decomposition(X: Array, y: Array) -> Array:
+    """The cut-off is relative, and grows with the size as rounding errors do.
+
+    --method min-norm: certified
+    """
+    U, s, Vt = np.linalg.svd(X, full_matrices=False)
+    kept = s > 4 * max(X.shape) * np.finfo(X.dtype).eps * s[0]
+    return np.asarray(Vt[kept].T @ (U[:, kept].T @ y / s[kept]))
 
 
 def _refuse_dependent_columns(X: Array, R: Array) -> None:

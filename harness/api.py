@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from inspect import signature
 from pathlib import Path
 from typing import Any, get_args
 
@@ -36,15 +37,15 @@ def certify(
     """Run a subject on the corpus, the deck and the laws, and report.
 
     ``subject`` is a function, ``"file.py:fit"``, ``"module:fit"`` or a built-in name. ``options``
-    say which variant it implements: ``intercept``, ``weights``, ``outputs`` and ``dtype``. The
-    other keywords are the command line's options. A function runs in a fork of this process
-    where that is safe; ``isolate=False`` keeps it here, for a debugger.
+    say which variant it implements: ``intercept``, ``weights``, ``outputs``, ``positive`` and
+    ``dtype``. The other keywords are the command line's options. A function runs in a fork of
+    this process where that is safe; ``isolate=False`` keeps it here, for a debugger.
 
     Raises InputError if the run cannot be made. A fault of the subject is in the report.
     """
     options = {name: value for name, value in options.items() if value is not None}
     for name in options.keys() - Options.__annotations__.keys():
-        raise unknown("option", name, [*Options.__annotations__, *certify.__kwdefaults__])
+        raise unknown("option", name, [*Options.__annotations__, *signature(certify).parameters])
     excluded = (exclude,) if isinstance(exclude, str) else tuple(exclude)
     settings = Settings(seed, effort, timeout, tol, excluded, None if data is None else Path(data))
     subjects = resolve(subject, method, options)
@@ -58,7 +59,7 @@ def certify(
 
     results = []
     for each in subjects:
-        with closing(launch(each, timeout, python and str(python), isolate)) as runner:
+        with closing(launch(each, timeout, python, isolate)) as runner:
             results.append(Run(each, runner, settings, progress).result())
         on_result(results[-1])
     recorded = {"seed": int(seed), "effort": effort, "tol": tol, "timeout": timeout}

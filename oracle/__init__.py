@@ -3,7 +3,8 @@
 The oracle solves exactly the numbers that it is given: floats of any width, integers of
 any size, fractions, decimal strings or SymPy numbers.
 
->>> answer = ols([[0], [1], [2]], ["1", "2", "2"], intercept="first")
+>>> from lsqcert import oracle
+>>> answer = oracle.ols([[0], [1], [2]], ["1", "2", "2"], intercept="first")
 >>> answer.coef
 [7/6, 1/2]
 >>> import numpy as np
@@ -11,27 +12,41 @@ any size, fractions, decimal strings or SymPy numbers.
 array([1.16666667, 0.5       ])
 """
 
+import importlib
+import pkgutil
+from functools import cache
+from typing import Any
+
+from . import methods
 from .errors import InputError, IrrationalError, ProofError, UndecidedError
-from .methods.householder import householder
-from .methods.least_squares import LeastSquares, min_norm, ols, wls
-from .methods.orthogonalisation import QR, GramSchmidt, gram_schmidt, qr
 from .values import Enclosed, Rational, Value
 
 __all__ = [
-    "QR",
     "Enclosed",
-    "GramSchmidt",
     "InputError",
     "IrrationalError",
-    "LeastSquares",
     "ProofError",
     "Rational",
     "UndecidedError",
     "Value",
-    "gram_schmidt",
-    "householder",
-    "min_norm",
-    "ols",
-    "qr",
-    "wls",
 ]
+
+
+@cache
+def _solvers() -> dict[str, Any]:
+    """Gather what each module in ``methods`` lists in its ``__all__``."""
+    modules = (
+        importlib.import_module(f"{methods.__name__}.{module.name}")
+        for module in pkgutil.iter_modules(methods.__path__)
+    )
+    return {name: getattr(module, name) for module in modules for name in module.__all__}
+
+
+def __getattr__(name: str) -> Any:
+    if name.startswith("_") or name not in _solvers():
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _solvers()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted([*__all__, *_solvers()])

@@ -1,8 +1,8 @@
 """Problems, the laws that their answers obey, and how an answer is measured."""
 
 from . import laws, strategies
-from .laws import (
-    BrokenLawError,
+from .laws.law import BrokenLawError
+from .laws.least_squares import (
     kernel_non_uniqueness,
     normal_equations,
     qr_equivalence,

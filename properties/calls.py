@@ -94,8 +94,9 @@ def _floats(part: Any) -> Any:
             values = values.real
         if values.size <= MAX_ENTRIES and (
             values.dtype.kind in "fiu"
-            or all(isinstance(x, numbers.Number) for x in values.ravel().tolist())
-            and values.dtype.kind == "O"
+            or (
+                values.dtype.kind == "O" and all(isinstance(x, numbers.Number) for x in values.flat)
+            )
         ):
             return values.astype(np.float64)
     except Exception:  # whatever an object's own conversion raises

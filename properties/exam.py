@@ -33,7 +33,7 @@ class Exam(ABC):
         self.D = column_norms(self.A)
 
     def weighted(self) -> tuple[Floats, Floats]:
-        """Return the design with its ones and the outputs: the rows that count, scaled by ``√w``."""
+        """Return the design with its ones, and the outputs: rows of positive ``w`` times ``√w``."""
         args = self.problem.args
         A = with_ones(args["X"].reshape(len(args["X"]), -1), self.problem.options.intercept)
         Y = args["y"].reshape(len(A), -1) if "y" in args else np.empty((len(A), 0))
@@ -48,6 +48,11 @@ class Exam(ABC):
         """The exact answer, rounded."""
         names = self.problem.method.returns
         return {name: np.asarray(getattr(self.answer, name), float) for name in names}
+
+    @property
+    def full_rank(self) -> bool:
+        """Whether the design's columns, with the ones, are exactly independent."""
+        return bool(self.answer.rank == self.A.shape[1])
 
     @cached_property
     def scaled_condition(self) -> float:
@@ -91,7 +96,10 @@ class Exam(ABC):
         """Return how far apart two results are, on the scale of ``error``."""
 
     def error(self, result: Result) -> float:
-        """Return ``e``, the distance from a right answer, to compare with the standard's limit."""
+        """Return ``e``, the distance from a right answer, to compare with the standard's limit.
+
+        The result is finite. This must not raise: what cannot be judged is classed as skipped.
+        """
         return self.distance(result, self.expected)
 
     def digits(self, result: Result) -> float:

@@ -29,7 +29,7 @@ def correct_digits(error: float) -> float:
 
 
 def singular_values(A: Floats) -> Floats:
-    return np.linalg.svd(A, compute_uv=False)
+    return np.asarray(np.linalg.svd(A, compute_uv=False), float)
 
 
 def condition(sigma: Floats) -> float:

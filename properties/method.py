@@ -8,7 +8,7 @@ from ..oracle.errors import InputError, unknown
 from .problem import Options, Problem
 
 if TYPE_CHECKING:
-    from .deck.family import Family
+    from .deck.family import Draw, Family
     from .exam import Exam
     from .laws.law import Law
     from .mistakes import Mistake
@@ -22,6 +22,8 @@ class Argument:
     name: str
     axes: tuple[str, ...] = ()
     whole: bool = False
+    penalty: bool = False
+    """Whether ``--penalty-scale`` applies to it."""
 
 
 DESIGN = Argument("X", ("n", "p"))
@@ -54,6 +56,15 @@ class Method:
     """Other methods whose cases supply this one's arguments too."""
     stabilities: tuple["Stability", ...] = ("forward",)
     """Those that are defined, weakest first."""
+    iterative: bool = False
+    """Whether right code usually iterates, so that a miss may be a lack of convergence."""
+    complete: Callable[["Draw", dict[str, Any]], Mapping[str, Any]] = lambda _, args: args
+    """Turns a drawn ``X``, ``y`` and ``w`` into all the arguments, such as by adding a penalty."""
+
+    def drawn(self, draw: "Draw", args: dict[str, Any], origin: str) -> Problem:
+        """Pose a problem from drawn data. One in three is in Fortran order."""
+        completed = self.complete(draw, args)
+        return Problem(self, draw.options, completed, draw.pick("C", "C", "F"), origin)
 
     def options(self, **given: Any) -> Options:
         """Validate options for this method. One that is None takes its default."""
@@ -62,6 +73,9 @@ class Method:
         chosen = Options(**{name: value for name, value in given.items() if value is not None})
         for name in chosen.changed().keys() - {"dtype", *self.accepts, *self.implies}:
             raise InputError(f"the option {name} does not apply to {self.name}")
+        for name, value in self.implies.items():
+            if given.get(name) not in (None, value):
+                raise InputError(f"{self.name} always has {name} {value}")
         return Options(**{**chosen.changed(), **self.implies})
 
     def signature(self, options: Options) -> tuple[Argument, ...]:
@@ -79,6 +93,8 @@ class Method:
         keywords = {"weights": args["w"]} if options.weights else {}
         if options.ones:
             keywords["intercept"] = options.intercept
+        if options.positive:
+            keywords["positive"] = True
         return self.reference(*(args[argument.name] for argument in self.arguments), **keywords)
 
     def __repr__(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -60,6 +60,13 @@ def another_answer(text: str, predict: Callable[[Exam], Result | None]) -> Mista
         return text
 
     return mistake
+
+
+def refit(exam: Exam, **changes: Any) -> Result | None:
+    """Solve the problem with some arguments changed, if it is then valid and ordinary."""
+    other = exam.problem.replace(**changes)
+    ordinary = other.examinable and other.exam.standard.class_ is Class.ORDINARY
+    return other.exam.expected if ordinary else None
 
 
 def squared_condition(evidence: Evidence) -> str | None:

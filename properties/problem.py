@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 import numpy as np
 
 from ..oracle.data import Intercept
-from ..oracle.errors import unknown
+from ..oracle.errors import InputError, UndecidedError, unknown
 from ..oracle.numbers import Array
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ class Options:
     intercept: Intercept = "none"
     weights: bool = False
     outputs: Literal["one", "many"] = "one"
+    positive: bool = False
     dtype: Literal["float64", "float32"] = "float64"
 
     def __post_init__(self) -> None:
@@ -35,6 +36,11 @@ class Options:
     def ones(self) -> int:
         """The number of columns that the intercept adds."""
         return int(self.intercept != "none")
+
+    @property
+    def slopes(self) -> slice:
+        """Where the slopes stand among the coefficients."""
+        return slice(int(self.intercept == "first"), -1 if self.intercept == "last" else None)
 
     def changed(self) -> dict[str, Any]:
         """Return the options that differ from their defaults."""
@@ -65,7 +71,7 @@ class Problem:
                 dtype = int if argument.whole else self.options.dtype
                 values = np.array(self.args[argument.name], dtype)
             values = values if argument.whole else values.astype(np.float64)
-            if "K" in argument.axes and self.options.outputs == "many":
+            if argument.axes == ("n", "K") and self.options.outputs == "many":
                 values = values.reshape(len(values), -1)
             values.flags.writeable = False
             args[argument.name] = values
@@ -92,6 +98,14 @@ class Problem:
     def exam(self) -> "Exam":
         """The exact answer, the problem's class and its budget. Raises InputError if invalid."""
         return _examine(self)
+
+    @cached_property
+    def examinable(self) -> bool:
+        """Whether it is in the method's domain, and the oracle can decide its answer."""
+        try:
+            return bool(self.exam)
+        except (InputError, UndecidedError):
+            return False
 
     @cached_property
     def extents(self) -> dict[str, int]:

@@ -42,9 +42,9 @@ def pose(method: str | Method, **given: Any) -> Problem:
     names = {argument.name for argument in record.arguments} | {"w"}
     args = {name: given.pop(name) for name in names & given.keys()}
     for argument in record.arguments:
-        if "K" in argument.axes and np.ndim(args.get(argument.name, 0)) == 2:
+        if argument.axes == ("n", "K") and np.ndim(args.get(argument.name, 0)) == 2:
             given.setdefault("outputs", "many")
-    options = record.options(**{"weights": "w" in args, **given})
+    options = record.options(**{"weights": "w" in args or None, **given})
     for argument in record.signature(options):
         if argument.name not in args:
             raise InputError(f"{record.name} needs the argument {argument.name}")

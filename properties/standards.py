@@ -23,6 +23,8 @@ BACKWARD_LIMIT = 1000
 EVERYDAY = (1e-3, 1e3)
 """The range of the root mean square of a column in an ordinary problem."""
 SMALLEST_SINGULAR_VALUE = 1e-2
+LOUDEST_ZERO = 5e-16
+"""Half the cut-off of NumPy's ``pinv``. A zero singular value that computes to more is blurred."""
 
 
 class Class(StrEnum):
@@ -34,6 +36,10 @@ class Class(StrEnum):
     SCALED = "badly-scaled"
     """Past the limits until its columns are scaled. It decides ``columnwise`` and nothing else."""
     SKIPPED = "skipped"
+
+    @property
+    def turn(self) -> int:
+        return list(Class).index(self)
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,8 @@ class Standard:
     """An error above this is a miss."""
     budget: float = np.inf
     """An error above this is more than the data explain."""
+    decisive: bool = True
+    """Whether a miss touches the verdict. If not, the report shows it as a remark."""
 
 
 Sensitivity: TypeAlias = Callable[[Floats, Floats], float]
@@ -110,19 +118,19 @@ def classify(A: Floats, Y: Floats, precision: Precision, sensitivity: Sensitivit
     if len(A) >= A.shape[1] and scaled_condition(A) <= precision.hard_condition:
         allowed = budget(A, Y, precision, sensitivity, by_column=True)
         if allowed < LARGEST_BUDGET:
-            return Standard(Class.SCALED, kappa, allowed, allowed)
+            return Standard(Class.SCALED, kappa, allowed, allowed, decisive=False)
     return Standard(Class.SKIPPED, kappa)
 
 
 def classify_singular(A: Floats, basis: list[int], precision: Precision) -> Standard:
     """Class a problem of rank ``len(basis)``. It is judged only if that rank is plain to see."""
-    kappa = 1.0
-    if basis:
-        spectra = singular_values(A[:, basis]), singular_values(A)[: len(basis)]
-        kappa = max(map(condition, spectra))
+    sigma, rank = singular_values(A), len(basis)
+    kappa = max(condition(singular_values(A[:, basis])), condition(sigma[:rank])) if rank else 1.0
     if kappa > precision.singular_condition:
         return Standard(Class.SKIPPED, kappa)
-    return Standard(Class.DEGENERATE, kappa, precision.tolerance)
+    rounding = LOUDEST_ZERO * precision.unit / PRECISIONS["float64"].unit
+    blurred = sigma[rank:].max(initial=0.0) > rounding * sigma[0]
+    return Standard(Class.DEGENERATE, kappa, precision.tolerance, decisive=not blurred)
 
 
 def column_norms(A: Floats) -> Floats:

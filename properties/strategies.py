@@ -9,6 +9,7 @@ from ..oracle.data import Intercept, with_ones
 from ..oracle.errors import unknown
 from ..oracle.numbers import Floats
 from . import deck
+from .deck.family import Draw
 from .method import Method
 from .problem import Problem
 from .registry import method_named
@@ -89,9 +90,10 @@ def problems(
         w = draw(weights(n, least)) if chosen.weights else None
         X = draw(designs(n, p, rank=rank, intercept=chosen.intercept, w=w))
         y = draw(responses(n, draw(st.integers(1, 3)) if chosen.outputs == "many" else None))
-        return Problem(record, chosen, {"X": X, "y": y, "w": w}, origin="law")
+        rng = np.random.default_rng(draw(st.integers(0, 255)))
+        return record.drawn(Draw(rng, chosen), {"X": X, "y": y, "w": w}, "law")
 
-    return small()
+    return small().filter(lambda problem: problem.examinable)
 
 
 def deck_problems(

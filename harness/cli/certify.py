@@ -16,6 +16,7 @@ def _choice(*words: str) -> click.Choice[str]:
 @click.option("--intercept", type=_choice("none", "first", "last"), help="Where it returns one.")
 @click.option("--weights", is_flag=True, default=None, help="It takes weights after y.")
 @click.option("--outputs", type=_choice("one", "many"), help="With many, y is a matrix.")
+@click.option("--positive", is_flag=True, default=None, help="Its slopes are held at or above 0.")
 @click.option("--dtype", type=_choice("float64", "float32"), help="The floats that it is given.")
 @click.option("--tol", type=float, metavar="T", help="It iterates, and promises this accuracy.")
 @click.option(

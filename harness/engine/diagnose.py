@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from ..properties import BrokenLawError
 from ..properties.features import FEATURES
-from ..properties.laws import BrokenLawError
 from ..properties.mistakes import Evidence, Observation
 from .session import Trial
 

@@ -9,37 +9,36 @@ import numpy as np
 from ..oracle import Rational
 from ..properties import Problem
 from ..properties.standards import Class
-from ..reports.model import Finding
+from ..reports.model import Finding, Kind
 from . import diagnose
-from .investigate import Exhibit, investigate
+from .investigate import Exhibit, exemplar, investigate
 from .rules import CHANGES_INPUT, UNSTABLE, WRONG_ANSWER, Fault, Rules, is_rounding_noise
 from .session import Session, Trial
 
 LONGEST_FRACTION = 14
 """An exact answer is written as fractions if none needs more characters."""
 
-Groups = dict[tuple[Class, Fault], list[Trial]]
 
-
-def group(trials: Sequence[Trial], session: Session, rules: Rules) -> Groups:
-    """Return the failing trials for each class and fault, the gravest first."""
-    groups: Groups = defaultdict(list)
+def group(
+    trials: Sequence[Trial], session: Session, rules: Rules
+) -> list[tuple[Fault, list[Trial]]]:
+    """Return the failing trials for each kind of fault and class of input, the gravest first."""
+    groups: dict[tuple[Class, Fault], list[Trial]] = defaultdict(list)
     for trial in trials:
         for fault in rules.faults(trial):
             groups[trial.class_, fault].append(trial)
-    # One miss that is not noise settles the verdict, so the rest need not be put to that test.
-    misses = groups[Class.ORDINARY, WRONG_ANSWER]
-    misses.sort(key=lambda trial: trial.error)
-    while misses and is_rounding_noise(misses[-1], session):
-        groups[Class.ORDINARY, UNSTABLE].append(misses.pop())
+    misses = sorted(groups.get((Class.ORDINARY, WRONG_ANSWER), ()), key=lambda trial: -trial.error)
+    if misses and all(is_rounding_noise(trial, session) for trial in misses):
+        groups[Class.ORDINARY, UNSTABLE] = groups.pop((Class.ORDINARY, WRONG_ANSWER))
+    elif misses:  # the counterexample must be one of those that are not noise
+        while is_rounding_noise(first := exemplar(WRONG_ANSWER, misses), session) and misses[1:]:
+            misses.remove(first)
+        groups[Class.ORDINARY, WRONG_ANSWER] = misses
 
-    ranked: Groups = {}
-    for class_, fault in sorted(
-        groups, key=lambda k: (k[1].verdict != "wrong", [*Class].index(k[0]))
-    ):
-        if groups[class_, fault] and (class_, fault.kind) not in {(c, f.kind) for c, f in ranked}:
-            ranked[class_, fault] = groups[class_, fault]
-    return ranked
+    gravest: dict[tuple[Class, Kind], tuple[Fault, list[Trial]]] = {}
+    for class_, fault in sorted(groups, key=lambda key: (key[1].verdict != "wrong", key[0].turn)):
+        gravest.setdefault((class_, fault.kind), (fault, groups[class_, fault]))
+    return list(gravest.values())
 
 
 def finding(
@@ -67,7 +66,7 @@ def finding(
     history = {"history": [_arguments(p) for p in exhibit.history]} if exhibit.history else {}
     return Finding(
         kind="depends-on-history" if exhibit.history else fault.kind,
-        verdict="certified" if shown.class_ is Class.SCALED else fault.verdict,
+        verdict=fault.verdict if shown.decisive else "certified",
         input_class=shown.class_.value,
         message=_message(fault, exhibit),
         diagnosis=diagnosis,
@@ -99,10 +98,10 @@ def _message(fault: Fault, exhibit: Exhibit) -> str:
     elif trial.answer is None:
         text = "It returned values that are not finite."
     else:
-        text = (
-            f"{exam.complaint(trial.answer)} by {trial.error:.2g}, "
-            f"where κ = {exam.standard.condition:.2g} allows {exam.standard.limit:.2g}."
-        )
+        standard = exam.standard
+        allows = f"κ = {standard.condition:.2g} explains" if fault == UNSTABLE else "the limit is"
+        allowed = standard.budget if fault == UNSTABLE else standard.limit
+        text = f"{exam.complaint(trial.answer)} by {trial.error:.2g}, where {allows} {allowed:.2g}."
     return text if exhibit.recurs else f"{text} It did not do so again in a fresh process."
 
 
@@ -115,7 +114,7 @@ def _exact(problem: Problem) -> dict[str, Any]:
     for name, rounded in problem.exam.expected.items():
         exact[name] = rounded.tolist()
         if rounded.size <= 100 and isinstance(
-            value := getattr(problem.exam.answer, name), Rational
+            value := getattr(problem.exam.answer, name, None), Rational
         ):
             fractions = [str(entry) for entry in value.entries().flat]
             if max(map(len, fractions), default=0) <= LONGEST_FRACTION:

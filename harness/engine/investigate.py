@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..oracle.errors import InputError
 from ..properties import Problem
 from ..properties.standards import Class
 from .rules import CHANGES_INPUT, UNSTABLE, WRONG_ANSWER, Fault, Rules, exception, is_rounding_noise
@@ -26,19 +25,28 @@ class Exhibit:
     recurs: bool = True
 
 
+def exemplar(fault: Fault, trials: Sequence[Trial]) -> Trial:
+    """Choose the trial to start from."""
+    floor = _floor(fault, trials)
+    return min((trial for trial in trials if trial.error >= floor), key=_preference)
+
+
+def _floor(fault: Fault, trials: Sequence[Trial]) -> float:
+    """A counterexample should be plainly off, not just over its limit."""
+    return 0.0 if fault is CHANGES_INPUT else min(max(trial.error for trial in trials), 0.1) / 10
+
+
 def investigate(fault: Fault, trials: Sequence[Trial], session: Session, rules: Rules) -> Exhibit:
     if fault.kind == "slow":  # each try would cost the whole time limit
         first = min(trials, key=lambda trial: trial.problem.size)
         recurs = len(trials) > 1 or fault in rules.faults(session.afresh(first.problem))
         return Exhibit(first, recurs=recurs)
 
-    # A counterexample should be plainly off, not just over its limit.
-    floor = 0.0 if fault is CHANGES_INPUT else min(max(t.error for t in trials), 0.1) / 10
-    first = min((t for t in trials if t.error >= floor), key=_preference)
+    first, floor = exemplar(fault, trials), _floor(fault, trials)
     timeouts = session.timeouts
 
     def shows(trial: Trial, floor: float = 0.0) -> bool:
-        if trial.class_ is not first.class_ or trial.error < floor:
+        if not _alike(trial.problem, first.problem) or trial.error < floor:
             return False
         if fault is not CHANGES_INPUT and exception(trial) != exception(first):
             return False
@@ -51,11 +59,7 @@ def investigate(fault: Fault, trials: Sequence[Trial], session: Session, rules: 
         def fails(problem: Problem) -> bool:
             if session.timeouts > timeouts or not session.admits(problem):
                 return False
-            try:
-                same_class = problem.exam.standard.class_ is first.class_
-            except InputError:
-                return False
-            return same_class and shows(attempt(problem), floor)
+            return _alike(problem, first.problem) and shows(attempt(problem), floor)
 
         return session.afresh(shrink(first.problem, fails, tries))
 
@@ -79,6 +83,14 @@ def _shortest_history(trial: Trial, shows: Callable[[Trial], bool], session: Ses
         if (shorter := next(filter(shows, replays), None)) is None:
             return Exhibit(trial, trial.history)
         trial = shorter
+
+
+def _alike(problem: Problem, original: Problem) -> bool:
+    """Whether a problem is valid, and counts for what the original does."""
+    if not problem.examinable:
+        return False
+    new, old = problem.exam.standard, original.exam.standard
+    return (new.class_, new.decisive) == (old.class_, old.decisive)
 
 
 def _preference(trial: Trial) -> tuple[bool, int]:

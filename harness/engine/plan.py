@@ -1,7 +1,7 @@
 """The problems of a run. They depend on the method, options and seed, never on the subject."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -35,7 +35,7 @@ def corpus(method: Method, options: Options, data: Path | None) -> Corpus:
         except cases.MissingDataError:
             found.without_data.append(case.id)
             continue
-        if problem is not None:
+        if problem is not None and problem.examinable:
             found.problems.append(problem)
             if problem.origin == case.benchmark:
                 found.benchmarks[problem.origin] = problem
@@ -54,7 +54,7 @@ def examples(
     drawn: list[Problem] = []
 
     @settings(database=None, deadline=None)
-    @given(problems(method, rank=rank, **options.changed()))
+    @given(problems(method, rank=rank, **asdict(options)))
     def keep(problem: Problem) -> None:
         drawn.append(problem)
 

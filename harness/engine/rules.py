@@ -43,7 +43,7 @@ class Rules:
         self._habitual: set[str] = set()
 
     def observe(self, trial: Trial) -> None:
-        """Learn the warnings that it gives on ordinary problems that it solves: they excuse nothing."""
+        """Learn its warnings on ordinary problems that it solves: those excuse nothing."""
         if trial.class_ is Class.ORDINARY and self.passed(trial):
             self._habitual |= _warnings(trial)
 
@@ -77,14 +77,14 @@ class Rules:
             return Fault("crash", "wrong" if ordinary else "fragile")
         if trial.class_ is Class.DEGENERATE:
             return Fault("singular", "fragile")
-        iterates = self._tol is not None and failure != "nonsense"
-        if iterates and not (ordinary and self._beyond_early_stopping(trial)):
+        iterates = self._tol is not None or trial.problem.method.iterative
+        if iterates and failure != "nonsense" and not (ordinary and self._beyond_stopping(trial)):
             return Fault("not-converged", "fragile")
         if not ordinary:
             return UNSTABLE
         return Fault("crash", "wrong") if failure == "raised" else WRONG_ANSWER
 
-    def _beyond_early_stopping(self, trial: Trial) -> bool:
+    def _beyond_stopping(self, trial: Trial) -> bool:
         exam = trial.problem.exam
         if trial.answer is None:
             return exam.gentle or exam.orthogonal
@@ -119,7 +119,9 @@ def is_rounding_noise(trial: Trial, session: Session) -> bool:
     name, values = next(iter(problem.args.items()))
     noise = np.random.default_rng(0).standard_normal((3, *values.shape))
     copies = (problem.replace(**{name: values * (1 + exam.precision.delta * z)}) for z in noise)
-    answers = [answer for copy in copies if (answer := session.attempt(copy).answer)]
+    answers = [
+        answer for copy in copies if copy.examinable and (answer := session.attempt(copy).answer)
+    ]
     gaps = [exam.distance(a, b) for a, b in itertools.combinations(answers, 2)]
     return len(gaps) == 3 and bool(np.median(gaps) > NOISE_SHARE * trial.error)
 

@@ -12,7 +12,7 @@ from ..reports.model import Finding, Result, worst
 from ..subjects.runner import Runner
 from ..subjects.subject import Subject
 from . import findings, plan
-from .rules import UNSTABLE, Rules, stability
+from .rules import Rules, stability
 from .session import Session, Trial
 from .settings import EFFORTS, Settings
 
@@ -49,13 +49,12 @@ class Run:
         classes = Counter(trial.class_ for trial in trials)
         if not classes[Class.ORDINARY]:
             raise InputError("the exclusions leave no ordinary problem to judge by")
-        found, remarks = self._findings(trials)
+        found = self._findings(trials, decisive=True)
         verdict = worst(finding.verdict for finding in found)
+        remarks = [] if verdict == "wrong" else self._findings(trials, decisive=False)
         shown = verdict != "wrong" and not ended_early
         shares = (
-            t.error / t.problem.exam.standard.limit
-            for t in trials
-            if t.accurate and t.class_ is not Class.SCALED
+            t.error / t.problem.exam.standard.limit for t in trials if t.accurate and t.decisive
         )
         return Result(
             subject=self.subject.name,
@@ -96,7 +95,7 @@ class Run:
             return self.trials.get(problem)
         if not self.session.admits(problem):
             self.left_out.add(problem)
-        elif problem.exam.standard.class_ is Class.SKIPPED:
+        elif not problem.examinable or problem.exam.standard.class_ is Class.SKIPPED:
             self.skipped.add(problem)
         else:
             self.trials[problem] = self.session.attempt(problem)
@@ -131,29 +130,27 @@ class Run:
             trial = self.session.attempt(problem)
         return None if trial is None or trial.answer is None else problem.exam.digits(trial.answer)
 
-    def _findings(self, trials: list[Trial]) -> tuple[list[Finding], list[Finding]]:
-        found: list[Finding] = []
-        remarks: list[Finding] = []
-        groups = findings.group(trials, self.session, self.rules)
-        for (class_, fault), failures in self._steps("shrinking", list(groups.items())):
-            wrong = any(finding.verdict == "wrong" for finding in found)
-            if class_ is Class.SCALED and (wrong or fault != UNSTABLE):
-                continue
-            if finding := findings.finding(fault, failures, trials, self.session, self.rules):
-                (remarks if class_ is Class.SCALED else found).append(finding)
-        return found, remarks
+    def _findings(self, trials: list[Trial], decisive: bool) -> list[Finding]:
+        chosen = [trial for trial in trials if trial.decisive == decisive]
+        groups = findings.group(chosen, self.session, self.rules)
+        found = (
+            findings.finding(fault, failures, chosen, self.session, self.rules)
+            for fault, failures in self._steps("shrinking", groups)
+            if decisive or fault.kind in ("unstable", "singular")
+        )
+        return [finding for finding in found if finding]
 
     def _notes(self, corpus: plan.Corpus, ended_early: bool) -> Iterator[str]:
         if ended_early:
             yield "The run ended early, since too many calls hung or died."
         if self.left_out:
-            yield f"Left out as declared ({', '.join(self.settings.exclude)}): {len(self.left_out)}."
+            yield f"{len(self.left_out)} more were left out: {', '.join(self.settings.exclude)}."
         if corpus.without_data:
-            yield f"{len(corpus.without_data)} cases were skipped for want of a data folder (--data)."
+            yield f"{len(corpus.without_data)} cases were skipped: they need files from --data."
         if printed := sum(trial.outcome.printed for trial in self.trials.values()):
             yield f"It printed on {printed} calls, which is no fault. The text was discarded."
 
 
 def _turn(problem: Problem) -> tuple[int, bool]:
     """Gentle problems come first, so that a run that ends early has met those that decide most."""
-    return [*Class].index(problem.exam.standard.class_), not problem.exam.gentle
+    return problem.exam.standard.class_.turn, not problem.exam.gentle

@@ -32,6 +32,10 @@ class Trial:
         return self.problem.exam.standard.class_
 
     @property
+    def decisive(self) -> bool:
+        return self.problem.exam.standard.decisive
+
+    @property
     def history(self) -> list[Problem]:
         """The calls that the same process had answered before."""
         return self._log[: self._place]

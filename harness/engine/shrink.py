@@ -1,5 +1,6 @@
 """Cuts a failing problem down, toward a few small integers that a person can check."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -86,7 +87,7 @@ def _plainer(values: Array) -> Iterator[Array]:
     yield from (np.ones_like(values), 1 * (counting == values.size - 1), counting, counting + 1)
     largest = np.abs(values).max(axis=0) if values.ndim else abs(values)
     for top in (1, 3, 9):
-        yield np.round(top * values / np.where(largest > 0, largest, 1))
+        yield np.round(top * values / np.where(largest > 0, largest, 1)) + 0.0
     for digits in (1, 2, 3, 5, 7, 9, 12):
         yield np.vectorize(_significant)(values, digits)
 
@@ -115,4 +116,9 @@ def _ink(value: float) -> int:
     """Weigh the effort of reading a number: 0 is easier than 1, and 1 than 2 or 0.1."""
     digits = repr(abs(float(value))).partition("e")[0].replace(".", "").strip("0")
     plain = value == int(value) and abs(value) < 10
-    return 10 * len(digits) + int(digits[:1] or 0) + 3 * (value < 0) + 20 * (not plain)
+    return (
+        10 * len(digits)
+        + int(digits[:1] or 0)
+        + 3 * (math.copysign(1, value) < 0)
+        + 20 * (not plain)
+    )

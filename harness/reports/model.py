@@ -78,7 +78,7 @@ class Result:
     """Correct digits on each benchmark, or None where it gave no answer."""
     findings: list[Finding]
     remarks: list[Finding]
-    """Misses on badly scaled problems. They do not touch the verdict."""
+    """Misses that do not touch the verdict: on badly scaled problems, or where the rank blurs."""
     notes: list[str]
 
     def meets(self, requirement: Requirement) -> bool:

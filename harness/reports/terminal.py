@@ -10,9 +10,13 @@ import numpy as np
 from .model import Finding, Result
 
 WIDTH = 100
-LARGEST_SHOWN = 60
-"""An array with more entries is shown by its shape."""
+LONGEST_ARRAY = 400
+"""An array that needs more characters is shown by its shape."""
 
+_REMARKS = {
+    "unstable": "Not counted: it loses digits on {}, such as",
+    "singular": "Not counted: it misses {}, where rounding blurs the rank, such as",
+}
 _COLOURS = {"certified": "green", "fragile": "yellow", "wrong": "red"}
 
 
@@ -29,7 +33,7 @@ def render(result: Result, colour: bool = False) -> str:
 
 
 def _body(result: Result) -> Iterator[str]:
-    kinds = set()
+    kinds: set[str] = set()
     for finding in result.findings:
         # What else goes amiss in wrong code is most often the same fault again.
         echo = result.verdict == "wrong" and finding.kind in ("unstable", "singular")
@@ -40,9 +44,9 @@ def _body(result: Result) -> Iterator[str]:
             yield from _finding(finding, result)
         kinds.add(finding.kind)
     yield from [""] * bool(kinds)
-    if "unstable" not in kinds:
-        for remark in result.remarks:
-            yield f"No fault, but it loses digits on {_share(remark, result)}, such as"
+    for remark in result.remarks:
+        if remark.kind not in kinds:
+            yield from _wrap(_REMARKS[remark.kind].format(_share(remark, result)))
             yield from (f"  {line}" for line in _example(remark, ""))
     if result.digits and result.verdict != "wrong":
         yield from _digits(result.digits)
@@ -73,25 +77,28 @@ def _example(finding: Finding, label: str) -> Iterator[str]:
     yield from _columns(label, _assignments(arguments) + order)
     if finding.got is not None:
         word = "one right answer" if finding.input_class == "degenerate" else "exact"
-        answers = [f"{word} {_answer(finding.exact)}", f"got {_answer(finding.got)}"]
-        yield from _columns("", answers)
+        yield from _columns("", _answer(word, finding.exact) + _answer("got", finding.got))
 
 
 def _assignments(arguments: dict[str, Any]) -> list[str]:
-    return [f"{name} = {_nested(value, '')}" for name, value in arguments.items()]
+    return [f"{name} = {_array(value, '')}" for name, value in arguments.items()]
 
 
-def _answer(parts: dict[str, Any]) -> str:
+def _answer(word: str, parts: dict[str, Any]) -> list[str]:
     if len(parts) > 1:
-        return "  ".join(f"{name} = {_nested(value, '.10g')}" for name, value in parts.items())
+        return [f"{word} {name} = {_array(value, '.10g')}" for name, value in parts.items()]
     (value,) = parts.values()
-    return _nested(np.ravel(value).item() if np.size(value) == 1 else value, ".10g")
+    return [f"{word} {_array(np.ravel(value).item() if np.size(value) == 1 else value, '.10g')}"]
+
+
+def _array(value: Any, spec: str) -> str:
+    if np.size(value) < LONGEST_ARRAY and len(text := _nested(value, spec)) <= LONGEST_ARRAY:
+        return text
+    return f"<{'×'.join(map(str, np.shape(value)))}, in the JSON report>"
 
 
 def _nested(value: Any, spec: str) -> str:
     """Write numbers as Python reads them. With no ``spec`` they keep every bit."""
-    if np.size(value) > LARGEST_SHOWN:
-        return f"<{'×'.join(map(str, np.shape(value)))}, in the JSON report>"
     if isinstance(value, list):
         return f"[{', '.join(_nested(item, spec) for item in value)}]"
     if isinstance(value, str):

@@ -25,9 +25,11 @@ from .subject import Subject
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-def launch(subject: Subject, timeout: float, python: str | None, isolate: bool) -> Runner:
+def launch(subject: Subject, timeout: float, python: str | Path | None, isolate: bool) -> Runner:
     if not callable(subject.code):
-        return Piped(subject.name, partial(_spawn, subject.code, python or sys.executable), timeout)
+        return Piped(
+            subject.name, partial(_spawn, subject.code, str(python or sys.executable)), timeout
+        )
     if python:
         raise InputError("a function cannot move to another Python: name it as file.py:function")
     with warnings.catch_warnings():

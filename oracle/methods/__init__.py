@@ -1,1 +1,1 @@
-"""Exact solvers, one file for each family of methods."""
+"""Exact solvers, one file for each family. Each lists its public names in ``__all__``."""

@@ -14,6 +14,8 @@ from ..errors import InputError, IrrationalError, UndecidedError
 from ..numbers import Array, check_digits, rational, rationals, unpack
 from ..values import elementwise
 
+__all__ = ["householder"]
+
 _GUARD_DIGITS = (20, 40, 80, 160, 320, 640, 1280)
 
 

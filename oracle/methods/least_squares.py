@@ -13,6 +13,8 @@ from ..numbers import Array, array, rationals
 from ..proofs import least_squares as proofs
 from ..values import Rational
 
+__all__ = ["LeastSquares", "min_norm", "ols", "wls"]
+
 
 class Prediction(Rational):
     """Predictions of the least-norm solution.

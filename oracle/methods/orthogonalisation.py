@@ -15,6 +15,8 @@ from ..numbers import Array, matrix
 from ..proofs.orthogonalisation import check_orthogonalisation
 from ..values import Enclosed, Rational, Value, elementwise, symbolic
 
+__all__ = ["QR", "GramSchmidt", "gram_schmidt", "qr"]
+
 _BALL_BITS = 512
 """Past this precision ``Q`` is formed from the exact ``Z``, which decides zeros and ties."""
 

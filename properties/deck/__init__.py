@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from ...oracle.errors import InputError, UndecidedError
 from ..method import Method
 from ..problem import Options, Problem
 from .family import Draw, Family
@@ -37,6 +38,6 @@ def _kept(method: Method, family: Family, draw: Draw, tries: int) -> Iterator[Pr
         else:
             y = family.response(draw, X)
         args = {"X": X, "y": y, "w": family.weights(draw, X)}
-        problem = Problem(method, draw.options, args, draw.pick("C", "C", "F"), family.name)
-        if problem.exam.standard.class_ is family.target:
+        problem = method.drawn(draw, args, family.name)
+        if problem.examinable and problem.exam.standard.class_ is family.target:
             yield problem

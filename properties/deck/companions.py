@@ -15,7 +15,8 @@ def _signal(draw: Draw, X: Floats) -> Floats:
     columns = draw.pick(centred / column_norms(centred), X / column_norms(X), X)
     b = draw.normal(X.shape[1]) * draw.pick(1, 1, draw.whole(0, 1, X.shape[1]))
     signal = columns @ b if b.any() else columns[:, 0]
-    return signal * np.sqrt(len(X)) / (norm(signal) or 1.0) + draw.ones * draw.pick(0, 1, -2, 5)
+    unit: Floats = signal * np.sqrt(len(X)) / (norm(signal) or 1.0)
+    return unit + draw.ones * float(draw.pick(0, 1, -2, 5))
 
 
 def noisy(*levels: float) -> Companion:
@@ -26,7 +27,7 @@ def noisy(*levels: float) -> Companion:
 def everyday_response(draw: Draw, X: Floats) -> Floats:
     if not np.any(X % 1) and draw.between(0, 2):
         return draw.whole(*draw.pick((-3, 3), (0, 1), (0, 20)), len(X))
-    return noisy(0, 0.01, 0.3, 0.3, 1, 3)(draw, X) * draw.pick(1, 1, 1, 0.05, 30)
+    return noisy(0, 0.01, 0.3, 0.3, 1, 3)(draw, X) * float(draw.pick(1, 1, 1, 0.05, 30))
 
 
 quiet_response = noisy(0, 0, 0, 1e-8, 1e-4, 0.1, 1)
@@ -70,14 +71,14 @@ def response_of_size(low: float, high: float) -> Companion:
 
 def extreme_response(draw: Draw, X: Floats) -> Floats:
     y = quiet_response(draw, X)
-    reach = draw.severity(4, 18)
-    return draw.pick(y * reach, y / reach, y / reach, y + np.sqrt(reach))
+    reach = float(draw.severity(4, 18))
+    return draw.either(y * reach, y / reach, y / reach, y + np.sqrt(reach))
 
 
 def zero_weights(draw: Draw, X: Floats) -> Floats:
     """Some zeros, though not so many that too few rows are left."""
     n, p = X.shape
-    w = draw.pick(np.ones(n), draw.whole(1, 3, n), draw.rng.uniform(0.2, 3, n))
+    w = draw.either(np.ones(n), draw.whole(1, 3, n), draw.decades(-0.7, 0.5, n))
     spare = min(n - p - draw.ones, n // 2)
     w[draw.rng.permutation(n)[: draw.between(1, spare) if spare > 0 else 0]] = 0
     return w
@@ -85,7 +86,7 @@ def zero_weights(draw: Draw, X: Floats) -> Floats:
 
 def everyday_weights(draw: Draw, X: Floats) -> Floats:
     n = len(X)
-    return draw.pick(
+    return draw.either(
         lambda: np.full(n, draw.pick(1.0, 1.0, 0.25, 3.0)),
         lambda: draw.rng.uniform(0.5, 2, n),
         lambda: draw.rng.uniform(0.05, 1, n),
@@ -94,14 +95,14 @@ def everyday_weights(draw: Draw, X: Floats) -> Floats:
         lambda: draw.decades(-1.5, 1.5, n),
         lambda: draw.rng.dirichlet(np.full(n, 4.0)),
         lambda: zero_weights(draw, X),
-    )()
+    )
 
 
 def extreme_weights(draw: Draw, X: Floats) -> Floats:
     """All huge, all tiny, or far apart."""
     w = draw.rng.uniform(0.5, 2, len(X))
     reach = draw.severity(8, 16)
-    return draw.pick(w * reach, w / reach, w * np.sqrt(reach) ** draw.rng.uniform(-1, 1, len(X)))
+    return draw.either(w * reach, w / reach, w * np.sqrt(reach) ** draw.rng.uniform(-1, 1, len(X)))
 
 
 def too_few_weights(draw: Draw, X: Floats) -> Floats:

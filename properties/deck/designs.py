@@ -13,13 +13,13 @@ from .family import Design, Draw
 def plain(draw: Draw, n: int, p: int) -> Floats:
     """Independent entries: normal, uncentred, of unlike units, skewed, or whole."""
     z = draw.normal(n, p)
-    return draw.pick(
+    return draw.either(
         lambda: z,
         lambda: z + 2 * draw.normal(p),
         lambda: (z + draw.normal(p)) * draw.decades(-0.7, 0.7, p),
         lambda: np.exp(z),
         lambda: draw.whole(-9, 9, n, p),
-    )()
+    )
 
 
 def general(draw: Draw) -> Floats:
@@ -56,7 +56,7 @@ def _indicators(draw: Draw, n: int, levels: int) -> Floats:
     level = np.arange(n) % levels
     if draw.between(0, 1):
         level[levels:] = draw.whole(0, levels - 1, n - levels)
-    return np.eye(levels)[draw.pick(level, np.sort(level), draw.rng.permutation(level))]
+    return draw.either(*np.eye(levels)[[level, np.sort(level), draw.rng.permutation(level)], :])
 
 
 def dummies(draw: Draw) -> Floats:
@@ -76,7 +76,7 @@ def triangular(draw: Draw) -> Floats:
     n = p + draw.ones + draw.pick(0, 0, 1, 3)
     X = draw.pick(np.triu, np.tril, np.zeros_like)(draw.whole(-3, 3, n, p))
     np.fill_diagonal(X, draw.whole(1, 3, p) * draw.pick(1.0, -1.0, draw.rng.choice([-1, 1], p)))
-    return draw.pick(X, X, X[::-1], draw.rng.permutation(X))
+    return draw.either(X, X, X[::-1], draw.rng.permutation(X))
 
 
 def symmetric(draw: Draw) -> Floats:
@@ -94,7 +94,7 @@ def sparse(draw: Draw) -> Floats:
 def repeated_rows(draw: Draw) -> Floats:
     X = general(draw)
     rows = np.r_[: len(X), draw.rng.integers(len(X), size=draw.between(1, len(X)))]
-    return X[draw.pick(np.sort(rows), draw.rng.permutation(rows))]
+    return draw.either(X[np.sort(rows)], X[draw.rng.permutation(rows)])
 
 
 def constant_column(draw: Draw) -> Floats:
@@ -114,7 +114,7 @@ def trend(draw: Draw) -> Floats:
     n, p = draw.shape()
     X = plain(draw, n, p)
     t = np.arange(n, dtype=float) - draw.pick(0, -1, (n - 1) / 2)
-    return draw.pick(np.sort(X, axis=0), X - X.mean(axis=0), np.column_stack([t, t * t])[:, :p])
+    return draw.either(np.sort(X, axis=0), X - X.mean(axis=0), np.column_stack([t, t * t])[:, :p])
 
 
 # Conditioning.
@@ -132,13 +132,14 @@ def _with_spectrum(draw: Draw, n: int, p: int, kappa: float) -> Floats:
 
 def orthonormal(draw: Draw) -> Floats:
     n, p = draw.shape()
-    return _with_spectrum(draw, n, p, 1.0) / draw.pick(1.0, np.sqrt(n))
+    return _with_spectrum(draw, n, p, 1.0) / float(draw.pick(1, np.sqrt(n)))
 
 
 def correlated(draw: Draw) -> Floats:
     n, p = draw.shape(2)
     shared = draw.pick(0.5, 0.9, 0.99) ** 0.5
-    return shared * draw.normal(n, 1) + (1 - shared**2) ** 0.5 * draw.normal(n, p)
+    X: Floats = shared * draw.normal(n, 1) + (1 - shared**2) ** 0.5 * draw.normal(n, p)
+    return X
 
 
 def conditioned(least: float, most: float) -> Design:
@@ -171,7 +172,8 @@ def lauchli(draw: Draw) -> Floats:
 def powers(draw: Draw) -> Floats:
     """A polynomial fit of high degree."""
     degree = round(np.log10(draw.severity(4, 10)))
-    x = np.linspace(*draw.pick((0, 1), (1, 2), (0, 10)), draw.between(degree + 2, 40))
+    low, high = draw.pick((0, 1), (1, 2), (0, 10))
+    x = np.linspace(low, high, draw.between(degree + 2, 40))
     return np.vander(x, degree + 1, increasing=True)[:, draw.ones :]
 
 
@@ -236,7 +238,7 @@ def dummy_trap(draw: Draw) -> Floats:
     """A full set of dummies beside a column of ones. Whether a cut-off fails depends on ``n``."""
     n = round(draw.decades(1, 3))
     X = np.hstack([np.ones((n, 1 - draw.ones)), _indicators(draw, n, draw.between(2, 5))])
-    return draw.pick(X, X, np.hstack([X, draw.normal(n, 1)]))
+    return draw.either(X, X, np.hstack([X, draw.normal(n, 1)]))
 
 
 def dependent_column(draw: Draw) -> Floats:

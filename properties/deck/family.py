@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ...oracle.numbers import Floats
 from ..problem import Options
 from ..standards import PRECISIONS, Class
-
-T = TypeVar("T")
 
 
 class Draw:
@@ -21,8 +19,13 @@ class Draw:
         self.ones = options.ones
         self.precision = PRECISIONS[options.dtype]
 
-    def pick(self, *choices: T) -> T:
+    def pick(self, *choices: Any) -> Any:
         return choices[self.rng.integers(len(choices))]
+
+    def either(self, *choices: Floats | Callable[[], Floats]) -> Floats:
+        """Pick an array. One that is costly may be given as a function."""
+        choice = choices[self.rng.integers(len(choices))]
+        return choice() if callable(choice) else choice
 
     def between(self, low: int, high: int) -> int:
         """Draw a whole number, both ends included."""

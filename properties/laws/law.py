@@ -16,7 +16,7 @@ from hypothesis.strategies import SearchStrategy
 
 from ...oracle.data import with_ones
 from ...oracle.errors import InputError
-from ...oracle.numbers import Array, objects, rationals
+from ...oracle.numbers import Array, array, objects, rationals
 from ...oracle.rounding import rounded
 from ...oracle.values import dyadic, elementwise
 from ..calls import as_arrays
@@ -63,11 +63,14 @@ class Lab:
         self.problem, self._solver = problem, solver
         self.options = problem.options
         self._rng = np.random.default_rng(problem.size)
-        self.X = rationals(problem["X"])
-        n = len(self.X)
+        self.args = {name: rationals(values.astype(float)) for name, values in problem.args.items()}
+        first = next(iter(self.args.values()))
+        n = len(first)
+        self.X = first.reshape(n, -1)
         self.A = self.design(self.X)
-        self.Y = rationals(problem["y"]).reshape(n, -1) if "y" in problem.args else self.whole(n, 1)
-        self.w = rationals(problem.args.get("w", np.ones(n)))
+        outputs = list(self.args.values())[1:2]
+        self.Y = outputs[0].reshape(n, -1) if outputs else self.whole(n, 1)
+        self.w = self.args.get("w", rationals(np.ones(n)))
         self.W = self.w[:, None]
 
     def design(self, X: Array) -> Array:
@@ -83,7 +86,7 @@ class Lab:
         moved: Array = np.roll(order, 1)[np.argsort(order)]
         return moved
 
-    def solve(self, **changes: Array) -> dict[str, Array]:
+    def solve(self, **changes: Any) -> dict[str, Array]:
         """Solve the problem with some arguments changed, and return the answer's arrays."""
         method = self.problem.method
         if "y" in changes and self.options.outputs == "one":
@@ -93,7 +96,11 @@ class Lab:
             return {name: getattr(answer, name).entries() for name in method.returns}
         variant = self.problem
         if changes:
-            variant = variant.replace(**{name: rounded(a) for name, a in changes.items()})
+            variant = variant.replace(
+                **{name: rounded(array(name, a)) for name, a in changes.items()}
+            )
+        if not variant.examinable:
+            raise _OutOfReachError
         exam = variant.exam
         # The budget covers the rounding of a variant, unless its rank is at stake.
         if exam.standard.class_ not in (Class.ORDINARY, Class.HARD):
@@ -165,8 +172,7 @@ class Law:
             raise InputError(
                 f"{self.name} is not a law of {problem.method.name} with these options"
             )
-        full = problem.exam.answer.rank == problem.exam.A.shape[1]
-        if self.rank == ("deficient" if full else "full"):
+        if self.rank != "any" and problem.exam.full_rank != (self.rank == "full"):
             return False
         tested = False
         try:

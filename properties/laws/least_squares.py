@@ -29,7 +29,7 @@ def _squares(lab: Lab, residuals: Array) -> Array:
 
 
 def _slopes(lab: Lab, coef: Array) -> Array:
-    return coef[lab.problem.exam.answer.data.slopes]
+    return coef[lab.options.slopes]
 
 
 def _gradient(lab: Lab, coef: Array) -> Claim:

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ... import oracle
+from ...oracle.methods.orthogonalisation import gram_schmidt, qr
 from ...oracle.numbers import Floats
-from .. import laws
 from ..deck.families import FAMILIES
 from ..exam import Exam, Result
 from ..exams.orthogonalisation import GramSchmidtExam, QRExam
+from ..laws import orthogonalisation as laws
+from ..laws.least_squares import qr_equivalence
 from ..measures import norm
 from ..method import DESIGN, Method
 from ..mistakes import Mistake, another_answer, squared_condition
@@ -44,10 +45,10 @@ QR = Method(
     summary="The thin factorisation X = QR of a matrix that is not wide, with any signs",
     arguments=(DESIGN,),
     returns=("Q", "R"),
-    reference=oracle.qr,
+    reference=qr,
     exam=QRExam,
     families=tuple(family for family in _FAMILIES if family.name != "wide"),
-    laws=(laws.factorisation, laws.orthonormality, laws.qr_equivalence, laws.nested_spans),
+    laws=(laws.factorisation, laws.orthonormality, qr_equivalence, laws.nested_spans),
     mistakes=(
         _other_factors(
             "The columns of Q are not normalised: these are Gram–Schmidt's Z and Γ.",
@@ -65,10 +66,10 @@ GRAM_SCHMIDT = replace(
     name="gram-schmidt",
     summary="X = ZΓ, with orthogonal columns in Z and Γ unit upper triangular",
     returns=("Z", "Gamma"),
-    reference=oracle.gram_schmidt,
+    reference=gram_schmidt,
     exam=GramSchmidtExam,
     families=_FAMILIES,
-    laws=(laws.factorisation, laws.orthogonality, laws.qr_equivalence, laws.nested_spans),
+    laws=(laws.factorisation, laws.orthogonality, qr_equivalence, laws.nested_spans),
     mistakes=(
         _other_factors("The columns are normalised: these are Q and R, not Z and Γ.", _normalised),
         _other_factors("Γ lacks its unit diagonal.", lambda Z, Gamma: (Z, np.triu(Gamma, 1))),

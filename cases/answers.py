@@ -1,0 +1,108 @@
+"""Asks the oracle, and offers the public fields of its answer to the claims."""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx, fmpq
+
+from .. import oracle
+from ..oracle.errors import InputError, unknown
+from ..oracle.numbers import Array, objects, rational
+from ..oracle.values import Value, dyadic, elementwise
+from .arithmetic import BITS, is_rational
+from .model import Case
+
+REFERENCE_DIGITS = 1000
+"""The digits asked of an approximate reference."""
+_REFERENCE_ERROR = fmpq(1, 10**600)
+"""The error allowed to it, in proportion to one plus the size of the value."""
+
+
+def function(method: str) -> Callable[..., Any]:
+    """Return the oracle's public function of this name."""
+    public = {name.replace("_", "-"): getattr(oracle, name) for name in dir(oracle)}
+    functions = {name: value for name, value in public.items() if inspect.isfunction(value)}
+    if method not in functions:
+        raise unknown("method", method, functions)
+    return functions[method]
+
+
+def ask(case: Case, inputs: Mapping[str, Array]) -> dict[str, Callable[..., Array]]:
+    """Solve the case. Return a function for each public field of the answer."""
+    solve = function(case.reference or case.method)
+    parameters = inspect.signature(solve).parameters
+    arguments = case.options.model_dump(exclude_defaults=True)
+    if refused := [name for name in arguments if name not in parameters]:
+        raise InputError(f"{case.method} does not take the option {refused[0]}")
+    approximate = False
+    accepted = {
+        "w" if name == "weights" and "w" not in parameters else name: name for name in parameters
+    }
+    for name in (*type(case.options).model_fields, "digits"):
+        accepted.pop(name, None)
+    for name, values in inputs.items():
+        if name not in accepted:
+            raise unknown("input", name, accepted)
+        if not is_rational(values):
+            if not case.reference:
+                raise InputError(f"{name} is irrational, so the case must name a reference")
+            approximate, values = True, elementwise(_middle, values)
+        arguments[accepted[name]] = _argument(values)
+    if "digits" in parameters:
+        approximate, arguments["digits"] = True, REFERENCE_DIGITS
+    for name, parameter in parameters.items():
+        if parameter.default is parameter.empty and name not in arguments:
+            raise InputError(f"{case.method} needs the input {name}")
+
+    answer = solve(**arguments)
+    if isinstance(answer, Mapping):
+        names, get = list(answer), answer.__getitem__
+    else:
+        hidden = [f.name for f in _declared(answer) if not f.repr]
+        names = [name for name in dir(answer) if name[0] != "_" and name not in hidden]
+        get = partial(getattr, answer)
+    return {name: partial(_field, get, name, approximate) for name in names}
+
+
+def _declared(answer: Any) -> tuple["dataclasses.Field[Any]", ...]:
+    return dataclasses.fields(answer) if dataclasses.is_dataclass(answer) else ()
+
+
+def _middle(value: fmpq | arb) -> fmpq:
+    return value if isinstance(value, fmpq) else dyadic(value.mid())
+
+
+def _argument(values: Array) -> Any:
+    """A scalar goes as a number, and a whole one as an int, since it may be a count."""
+    if values.ndim:
+        return values
+    return int(values.item().numerator) if values.item().denominator == 1 else values.item()
+
+
+def _field(get: Callable[[str], Any], name: str, approximate: bool, *arguments: Array) -> Array:
+    value = get(name)
+    if callable(value):
+        try:
+            inspect.signature(value).bind(*arguments)
+        except TypeError as error:
+            raise InputError(f"{name}: {error}") from None
+        if not all(map(is_rational, arguments)):
+            raise InputError(f"{name} takes rational arguments")
+        value = value(*map(_argument, arguments))
+    elif arguments:
+        raise InputError(f"{name} is not a function")
+    if isinstance(value, Value):
+        values = value.entries(BITS)
+    elif hasattr(value, "cols"):  # mpmath has no vectors, only matrices of one column
+        shape = (value.rows,) if value.cols == 1 else (value.rows, value.cols)
+        values = objects(map(rational, value), shape)
+    else:
+        values = elementwise(rational, np.array(value, object))
+    if not approximate:
+        return values
+    with ctx.workprec(BITS):
+        return elementwise(lambda x: x + arb(0, 1) * (1 + abs(x)) * _REFERENCE_ERROR, values)

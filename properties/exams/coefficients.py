@@ -1,0 +1,85 @@
+"""What the exams of all methods that return coefficients have in common."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ...oracle.numbers import Floats
+from ..exam import Exam, Result
+from ..measures import correct_digits, norm, relative
+from ..problem import Options
+
+
+class CoefficientExam(Exam):
+    """``e = ‖D(b − b*)‖ / max(‖y‖, ‖Db*‖)``, where ``D`` holds the column norms of the design.
+
+    It needs no rule for a zero coefficient or a large intercept. The worst output counts.
+    """
+
+    def columns(self, result: Result) -> Floats:
+        """Return the coefficients with one column for each output."""
+        return result["coef"].reshape(self.A.shape[1], -1)
+
+    def scale(self, coef: Floats) -> Floats:
+        scale: Floats = np.maximum(norm(self.Y, axis=0), norm(self.D[:, None] * coef, axis=0))
+        return scale
+
+    def gap(self, coef: Floats, target: Floats) -> float:
+        """Return ``e`` for a matrix of coefficients, or the largest over a stack of them."""
+        with np.errstate(all="ignore"):
+            return relative(norm(self.D[:, None] * (coef - target), axis=-2), self.scale(target))
+
+    def distance(self, a: Result, b: Result) -> float:
+        return self.gap(self.columns(a), self.columns(b))
+
+    def sensitivity(self, A: Floats, Y: Floats) -> float:
+        """Solve a stack of perturbed problems, and return the largest error, for ``classify``."""
+        options = self.problem.options
+        coef = [with_intercept(self.slopes, a, y, options) for a, y in zip(A, Y, strict=True)]
+        return self.gap(np.array(coef), self.columns(self.expected))
+
+    def slopes(self, X: Floats, Y: Floats) -> Floats:
+        """Solve perturbed data that are already centred and weighted.
+
+        This asks the oracle. No proof is needed, so a stable float solver may stand in for speed.
+        """
+        problem = self.problem
+        plain = replace(problem.options, intercept="none", weights=False)
+        y = Y if plain.outputs == "many" else Y[:, 0]
+        data = {
+            argument.name: a for argument, a in zip(problem.method.arguments, (X, y), strict=False)
+        }
+        answer = problem.method.solve({**problem.args, **data}, plain)
+        return np.asarray(answer.coef, float).reshape(X.shape[1], -1)
+
+    def digits(self, result: Result) -> float:
+        """Count those of the worst coefficient, as NIST does."""
+        exact = self.expected["coef"]
+        return correct_digits(relative(abs(result["coef"] - exact), abs(exact) + (exact == 0)))
+
+    def complaint(self, result: Result) -> str:
+        return "The coefficients are off"
+
+    def radii(self, result: Result) -> Result | None:
+        radii = self.standard.limit * self.scale(self.columns(self.expected)) / self.D[:, None]
+        return {"coef": radii.reshape(result["coef"].shape)}
+
+
+def centred(A: Floats, values: Floats, options: Options) -> tuple[Floats, Floats]:
+    """Take the intercept's column of ``A`` out of ``values``. Return the rest and their means."""
+    ones = (
+        A[:, : options.ones] if options.intercept == "first" else A[:, A.shape[1] - options.ones :]
+    )
+    means = ones.T @ values / (ones * ones).sum(axis=0)[:, None]
+    return values - ones @ means, means
+
+
+def with_intercept(
+    solve: Callable[[Floats, Floats], Floats], A: Floats, Y: Floats, options: Options
+) -> Floats:
+    """Apply a solver for the slopes to a design, whose ones may be weighted and perturbed."""
+    (X, x_mean), (Y, y_mean) = (centred(A, part, options) for part in (A[:, options.slopes], Y))
+    slopes = solve(X, Y)
+    parts = [y_mean - x_mean @ slopes, slopes]
+    return np.vstack(parts if options.intercept == "first" else parts[::-1])

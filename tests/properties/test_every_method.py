@@ -1,0 +1,61 @@
+"""What every record must have. A new method is held to all of this without being named here."""
+
+import itertools
+
+import pytest
+from catalogue import examples
+from hypothesis import given, settings
+
+import lsqcert
+from lsqcert import cases, oracle
+from lsqcert.properties import all_methods
+
+METHODS = pytest.mark.parametrize("method", all_methods().values(), ids=lambda m: m.name)
+VALUES = {"intercept": ("first", "last"), "outputs": ("many",)}
+
+
+def variants(method):
+    """No option, and then all together, in each of their forms."""
+    choices = [VALUES.get(name, (True,)) for name in method.accepts]
+    together = [dict(zip(method.accepts, row, strict=True)) for row in itertools.product(*choices)]
+    return [{}, *filter(None, together)]
+
+
+@METHODS
+def test_it_has_a_reference_cases_laws_and_subjects(method):
+    assert callable(getattr(oracle, method.name.replace("-", "_")))
+    assert any(case.method == method.name for case in cases.load())
+    assert method.laws
+    assert method.mistakes
+    claims = [e.verdict for e in examples() if e.keywords["method"] == method.name]
+    assert claims.count("certified") >= 1
+    assert claims.count("wrong") >= 2
+
+
+@METHODS
+def test_the_oracle_obeys_each_law_exactly(method):
+    for law in method.laws:
+        outcomes = []
+        for options in variants(method):
+            if law.applies(method.options(**options)):
+
+                @settings(max_examples=8)
+                @given(law.problems(method, **options))
+                def check(problem):
+                    outcomes.append(law.check(problem))  # noqa: B023
+
+                check()
+        assert any(outcomes), f"{law} was never put to the test"
+
+
+@METHODS
+def test_its_examples_get_the_verdicts_that_they_claim(method):
+    for example in examples():
+        if example.keywords["method"] != method.name:
+            continue
+        report = lsqcert.certify(**example.keywords, effort="quick")
+        assert report.verdict == example.verdict, f"{example}\n{report}"
+        if example.verdict == "certified":
+            (result,) = report.results
+            assert not any(counts["broken"] for counts in result.laws.values()), result.laws
+            assert result.classes["ordinary"] >= 50
