@@ -24,6 +24,8 @@ class Exam(ABC):
     """How one method's answers are measured. Each family of methods has a subclass."""
 
     standard: Standard
+    may_refuse = False
+    """Whether a ValueError is a fair refusal even on an ordinary problem."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
