@@ -1,0 +1,136 @@
+"""The exact minimiser of ``½bᵀGb − cᵀb + Σ penaltiesⱼ|bⱼ|``, with some ``bⱼ ≥ 0``.
+
+This is Lawson and Hanson's method with a sign for each column. The active columns are always
+independent. Each round lowers the objective and ends at the minimum for its set of signs, so
+no set comes twice, and the method ends whatever the ties and the rank. It runs first in
+floats, which proves nothing, and then in fractions from the signs that the floats suggest.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from .errors import InputError
+from .linalg import independent_columns, product, solve, zeros
+from .numbers import Array, Floats, rationals
+from .proofs.active_set import check_optimal
+from .rounding import rounded
+
+_JITTER = 2.0**-44
+"""Added to the unit diagonal in floats, where rounding blurs the rank."""
+
+
+def minimise(
+    G: Array, c: Array, penalties: Array, lower_zero: Array, guess: Array | None = None
+) -> Array:
+    """Return a minimiser, checked, whose non-zero entries belong to independent columns.
+
+    ``G`` is positive semidefinite, of any rank, and no penalty is negative. ``bⱼ ≥ 0`` where
+    ``lower_zero`` is true. Only the signs of ``guess`` are used, and a bad one costs only time.
+    Raises InputError if there is no minimum, which cannot be if ``c`` is in the range of ``G``.
+
+    >>> G, c, ones = np.array([[2.0, 1], [1, 2]]), np.array([4.0, -1]), np.ones(2)
+    >>> minimise(G, c, ones, np.array([False, False])).tolist()
+    [2, -1]
+    >>> minimise(G, c, ones, np.array([False, True])).tolist()
+    [3/2, 0]
+    """
+    G, c, penalties = rationals(G), rationals(c), rationals(penalties)
+    if guess is None:
+        guess = approximate(rounded(G), rounded(c), rounded(penalties), lower_zero)
+    signs = _signs(guess, lower_zero)
+    programme = _Programme(G, c, penalties, lower_zero, solve, product)
+    try:
+        *_, b = programme.descend(zeros(len(c)), signs)
+    except ZeroDivisionError:  # the guess names dependent columns
+        active = np.flatnonzero(signs)
+        independent, _ = independent_columns(G[np.ix_(active, active)])
+        signs[np.delete(active, independent)] = 0
+        *_, b = programme.descend(zeros(len(c)), signs)
+    check_optimal(G, c, penalties, lower_zero, b)
+    return b
+
+
+def approximate(G: Floats, c: Floats, penalties: Floats, lower_zero: Array) -> Floats:
+    """Return a guess at the minimiser, in floats and with no guarantee."""
+    b = np.zeros(len(c))
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError, InputError):
+        G = G + np.diag(_JITTER * G.diagonal())
+        programme = _Programme(G, c, penalties, lower_zero, np.linalg.solve, np.matmul)
+        signs = _signs(c * (abs(c) > penalties), lower_zero)
+        if all(np.isfinite(part).all() for part in (G, c, penalties)):
+            *_, b = islice(programme.descend(b, signs), 4 * len(c) + 1)
+    return b
+
+
+def _signs(values: Array, lower_zero: Array) -> Array:
+    signs: Array = (values > 0).astype(int) - ((values < 0) & ~lower_zero)
+    return signs
+
+
+@dataclass(frozen=True, eq=False)
+class _Programme:
+    """The problem, with the linear algebra for its kind of number."""
+
+    G: Array
+    c: Array
+    penalties: Array
+    lower_zero: Array
+    solve: Callable[[Array, Array], Array]
+    product: Callable[[Array, Array], Array]
+
+    def descend(self, b: Array, signs: Array) -> Iterator[Array]:
+        """Start at ``b = 0``, and yield the minimum for each set of signs. The last is optimal."""
+        signs = signs.copy()
+        while True:
+            b = self._settle(b, signs)
+            yield b
+            active, idle = np.flatnonzero(signs), np.flatnonzero(signs == 0)
+            pull = self.c[idle] - self.product(self.G[np.ix_(idle, active)], b[active, None])[:, 0]
+            gain = np.where(self.lower_zero[idle], pull, abs(pull)) - self.penalties[idle]
+            if not (gain > 0).any():
+                return
+            best = gain.argmax()
+            j, sign = idle[best], 1 if pull[best] > 0 else -1
+            # Along this direction column j enters, and the active ones stay stationary.
+            direction = self._solved(active, -sign * self.G[:, j])
+            direction[j] += sign
+            curvature = sign * (self.G[j] @ direction)
+            signs[j] = sign
+            b = self._move(b, signs, direction, gain[best] / curvature if curvature > 0 else None)
+
+    def _settle(self, b: Array, signs: Array) -> Array:
+        """Go to the minimum for ``signs``, dropping each column that reaches zero on the way."""
+        while True:
+            target = self._solved(np.flatnonzero(signs), self.c - signs * self.penalties)
+            if not (self._signed & (signs * target < 0)).any():
+                return target
+            b = self._move(b, signs, target - b, 1)
+
+    def _move(self, b: Array, signs: Array, direction: Array, length: Any) -> Array:
+        """Go ``length``, which None makes endless, or until a column reaches zero and leaves."""
+        falling = np.flatnonzero(self._signed & (signs * direction < 0))
+        room = -b[falling] / direction[falling]
+        if len(room) and (length is None or room.min() < length):
+            length = room.min()
+        if length is None:
+            raise InputError("the objective has no minimum")
+        signs[falling[room == length]] = 0
+        moved: Array = (b + length * direction) * abs(signs)
+        return moved
+
+    def _solved(self, active: Array, right: Array) -> Array:
+        """Solve the equations of the active columns, with zeros elsewhere."""
+        b = 0 * right
+        b[active] = self.solve(self.G[np.ix_(active, active)], right[active, None])[:, 0]
+        return b
+
+    @property
+    def _signed(self) -> Array:
+        """The columns that cannot pass through zero without a change in the equations."""
+        signed: Array = self.lower_zero | (self.penalties > 0)
+        return signed
