@@ -105,11 +105,13 @@ class _Programme:
 
     def _settle(self, b: Array, signs: Array) -> Array:
         """Go to the minimum for ``signs``, dropping each column that reaches zero on the way."""
-        while True:
+        for _ in range(len(b) + 1):  # each pass but the last drops a column
             target = self._solved(np.flatnonzero(signs), self.c - signs * self.penalties)
             if not (self._signed & (signs * target < 0)).any():
-                return target
+                break
             b = self._move(b, signs, target - b, 1)
+        signs[target == 0] = 0  # so that the next step has room, and lowers the objective
+        return target
 
     def _move(self, b: Array, signs: Array, direction: Array, length: Any) -> Array:
         """Go ``length``, which None makes endless, or until a column reaches zero and leaves."""
