@@ -136,7 +136,8 @@ class Enclosed(Value):
     """An array of reals, given by a proof that holds at any precision.
 
     ``enclose`` returns rationals, or balls that contain the entries and shrink to them
-    as Arb's working precision rises. ``expression`` returns the entries in SymPy.
+    as Arb's working precision rises. ``expression`` returns the entries in SymPy, if they
+    have a closed form.
 
     >>> import sympy
     >>> root = Enclosed((), lambda: arb(3).sqrt(), lambda: sympy.sqrt(3))
@@ -145,7 +146,10 @@ class Enclosed(Value):
     """
 
     def __init__(
-        self, shape: tuple[int, ...], enclose: Callable[[], Any], expression: Callable[[], Any]
+        self,
+        shape: tuple[int, ...],
+        enclose: Callable[[], Any],
+        expression: Callable[[], Any] | None = None,
     ) -> None:
         self.shape, self._enclose, self._expression = shape, enclose, expression
         self._known: dict[int, Array] = {}
@@ -169,6 +173,8 @@ class Enclosed(Value):
         return Rational(low), Rational(high)
 
     def _symbolic(self) -> Array:
+        if self._expression is None:
+            raise InputError("this value has no closed form: use its interval() or mpmath()")
         return np.asarray(self._expression(), dtype=object)
 
     def _decide(self, rounding: Callable[[Array], Array]) -> Array:

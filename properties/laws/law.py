@@ -18,7 +18,7 @@ from ...oracle.data import with_ones
 from ...oracle.errors import InputError
 from ...oracle.numbers import Array, array, objects, rationals
 from ...oracle.rounding import rounded
-from ...oracle.values import dyadic, elementwise
+from ...oracle.values import Value, dyadic, elementwise
 from ..calls import as_arrays
 from ..exam import MalformedError, Result
 from ..method import Method
@@ -36,6 +36,13 @@ class BrokenLawError(AssertionError):
 
 class _OutOfReachError(Exception):
     """The law needs an answer that is not to be had, or not to be judged."""
+
+
+class _Arrays(dict[str, Array]):
+    """An answer. A law that needs a part which it lacks has nothing more to say."""
+
+    def __missing__(self, name: str) -> Array:
+        raise _OutOfReachError
 
 
 @dataclass(frozen=True)
@@ -93,7 +100,8 @@ class Lab:
             changes["y"] = changes["y"].reshape(-1)
         if self._solver is None:
             answer = method.solve({**self.problem.args, **changes}, self.options)
-            return {name: getattr(answer, name).entries() for name in method.returns}
+            fields = ((name, getattr(answer, name)) for name in method.returns)
+            return _Arrays({name: x.entries() for name, x in fields if isinstance(x, Value)})
         variant = self.problem
         if changes:
             variant = variant.replace(
@@ -111,7 +119,7 @@ class Lab:
         radii = None if result is None else exam.radii(result)
         if result is None or radii is None:
             raise _OutOfReachError
-        return {name: _balls(values, 2 * radii[name]) for name, values in result.items()}
+        return _Arrays({name: _balls(x, 2 * radii[name]) for name, x in result.items()})
 
 
 def centre(values: Array) -> Array:
