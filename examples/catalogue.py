@@ -29,7 +29,7 @@ class Example:
         """The arguments of ``lsqcert.certify``."""
         words = [f"{self.file}:{self.function}", *shlex.split(self.flags)]
         given = certify.make_context("certify", words).params
-        return {name: value for name, value in given.items() if value is not None}
+        return {name: value for name, value in given.items() if value not in (None, ())}
 
     def __str__(self) -> str:
         return f"{self.file.name}:{self.function} {self.flags}"

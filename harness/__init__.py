@@ -14,16 +14,35 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from . import cases, oracle, properties
     from .api import certify
+    from .assertion import IllConditionedError, assert_solves
     from .oracle import InputError
     from .reports.model import Report
+    from .testing.suite import suite
 
-__all__ = ["InputError", "Report", "cases", "certify", "oracle", "properties"]
+__all__ = [
+    "IllConditionedError",
+    "InputError",
+    "Report",
+    "assert_solves",
+    "cases",
+    "certify",
+    "oracle",
+    "properties",
+    "suite",
+]
 
-_HOMES = {"InputError": "oracle", "Report": "reports.model", "certify": "api"}
+_HOMES = {
+    "IllConditionedError": "assertion",
+    "InputError": "oracle",
+    "Report": "reports.model",
+    "assert_solves": "assertion",
+    "certify": "api",
+    "suite": "testing.suite",
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Import on first use, so that the command line starts at once."""
+    """Import on first use, so that the command line and pytest start at once."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = importlib.import_module(f"{__name__}.{_HOMES.get(name, name)}")

@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import io
 import numbers
+import random
 import reprlib
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -46,8 +47,13 @@ class _Sink(io.RawIOBase):
 
 
 def call(fit: Callable[..., Any], arguments: Sequence[Any]) -> Outcome:
-    """Call ``fit``, with its output discarded and its warnings recorded."""
+    """Call ``fit``, with its output discarded and its warnings recorded.
+
+    The global random generators are seeded first, so that any call can be repeated.
+    """
     before = [_contents(argument) for argument in arguments]
+    random.seed(0)
+    np.random.seed(0)
     outcome, sink = Outcome(), _Sink()
     stream = io.TextIOWrapper(sink, "utf-8", "replace", write_through=True)  # type: ignore[type-var]
     with contextlib.ExitStack() as stack:

@@ -1,6 +1,8 @@
 """``lsqcert certify``."""
 
+import secrets
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
@@ -17,6 +19,7 @@ def _choice(*words: str) -> click.Choice[str]:
 @click.option("--weights", is_flag=True, default=None, help="It takes weights after y.")
 @click.option("--outputs", type=_choice("one", "many"), help="With many, y is a matrix.")
 @click.option("--positive", is_flag=True, default=None, help="Its slopes are held at or above 0.")
+@click.option("--penalty-scale", metavar="F", help="Its penalty times F is ours: n, 2n, 1/2, w, …")
 @click.option("--dtype", type=_choice("float64", "float32"), help="The floats that it is given.")
 @click.option("--tol", type=float, metavar="T", help="It iterates, and promises this accuracy.")
 @click.option(
@@ -32,21 +35,31 @@ def _choice(*words: str) -> click.Choice[str]:
     type=_choice("right", "certified", "normwise", "columnwise"),
     help="What exit status 0 takes [certified].",
 )
+@click.option("--baseline", metavar="REPORT.json", help="Fail if it is worse than in this report.")
+@click.option("--update-baseline", is_flag=True, default=None, help="Store this run there instead.")
+@click.option("--nightly", is_flag=True, default=None, help="Take a fresh seed, and print it.")
 @click.option("--seed", type=int, metavar="N", help="Chooses the problems [0].")
 @click.option("--effort", type=_choice("quick", "normal", "thorough"), help="How many [normal].")
 @click.option("--data", metavar="DIR", help="The folder of the cases' data files [$LSQCERT_DATA].")
 @click.option("--json", metavar="FILE", help="Write the full report here.")
-def certify(subject: str, **given: Any) -> None:
+@click.option("--junit", metavar="FILE", help="Write JUnit XML here.")
+@click.option("--markdown", metavar="FILE", help="Append a summary in Markdown here.")
+def certify(subject: str, nightly: bool | None, **given: Any) -> None:
     """Say whether SUBJECT is certified, fragile or wrong.
 
-    SUBJECT is file.py:fit, module:fit, or a name from `lsqcert subjects`.
+    SUBJECT is file.py:fit, module:fit, or a name from `lsqcert subjects`. Defaults come from
+    [tool.lsqcert] in the nearest pyproject.toml.
 
     The exit status is 0 if the requirement is met, 1 if not, and 2 if the run could not be made.
     """
-    from .. import api
+    from .. import api, project
     from .display import Display
 
-    keywords = {name: value for name, value in given.items() if value is not None}
+    keywords = {name: value for name, value in given.items() if value not in (None, ())}
+    keywords = {**project.read(Path.cwd()).keywords(), **keywords}
+    if nightly and given["seed"] is None:
+        keywords["seed"] = secrets.randbelow(10**9)
+        click.echo(f"Repeat this run with --seed {keywords['seed']}\n")
     with Display() as display:
         report = api.certify(subject, progress=display.step, on_result=display.show, **keywords)
     display.conclude(report)

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from ..reports.model import Report, Result
-from ..reports.terminal import printable, render
+from ..reports.terminal import printable, render, unmet_stability
 
 LOG_SECONDS = 5
 """Where there is no terminal for a bar, a line of progress is written this often."""
@@ -52,13 +52,13 @@ class Display:
         self._drawn = time.monotonic()
 
     def conclude(self, report: Report) -> None:
+        for text in {
+            unmet_stability(result, report.requirement): None for result in report.results
+        }:
+            click.echo(text, nl=bool(text))
         if len(report.results) > 1:
             tally = Counter(result.verdict for result in report.results)
             click.echo("\n" + ", ".join(f"{count} {verdict}" for verdict, count in tally.items()))
-        if not report.passed and report.verdict == "certified":
-            click.echo(
-                f"The requirement is not met: it did not show {report.requirement} stability."
-            )
 
     def _erase(self) -> None:
         if self._bar.live.is_started:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from ..properties import BrokenLawError
 from ..properties.features import FEATURES
 from ..properties.mistakes import Evidence, Observation
@@ -19,9 +21,10 @@ def known_mistake(shown: Trial, failures: Sequence[Trial], passes: Sequence[Tria
         return None
     others = [trial for trial in failures if trial.problem != shown.problem]
     evidence = Evidence(shown.class_, _observed([shown, *others]), _observed(passes))
-    return next(
-        filter(None, (mistake(evidence) for mistake in shown.problem.method.mistakes)), None
-    )
+    with np.errstate(all="ignore"):  # its answers may be of any size
+        return next(
+            filter(None, (mistake(evidence) for mistake in shown.problem.method.mistakes)), None
+        )
 
 
 def _observed(trials: Sequence[Trial]) -> list[Observation]:

@@ -11,12 +11,13 @@ from ..properties import Problem
 from ..properties.standards import Class
 from ..reports.model import Finding, Kind
 from . import diagnose
-from .investigate import Exhibit, exemplar, investigate
+from .investigate import exemplar, investigate
 from .rules import CHANGES_INPUT, UNSTABLE, WRONG_ANSWER, Fault, Rules, is_rounding_noise
 from .session import Session, Trial
 
 LONGEST_FRACTION = 14
 """An exact answer is written as fractions if none needs more characters."""
+_NO_RECURRENCE = " It did not do so again in a fresh process."
 
 
 def group(
@@ -61,16 +62,20 @@ def finding(
             right = [trial for trial in passes if trial.accurate]
             diagnosis = diagnose.known_mistake(shown, failures, right)
         diagnosis = diagnosis or diagnose.separating_trait(shown, failures, passes)
+    if diagnosis and "--penalty-scale" in diagnosis and session.scale.text != "1":
+        diagnosis += f" That is on top of the scale {session.scale.text} that was given."
     if answered:
         law = diagnose.broken_law(shown)
-    history = {"history": [_arguments(p) for p in exhibit.history]} if exhibit.history else {}
+    history = (
+        {"history": [_arguments(p, session) for p in exhibit.history]} if exhibit.history else {}
+    )
     return Finding(
         kind="depends-on-history" if exhibit.history else fault.kind,
         verdict=fault.verdict if shown.decisive else "certified",
         input_class=shown.class_.value,
-        message=_message(fault, exhibit),
+        message=describe(fault, shown) + _NO_RECURRENCE * (not exhibit.recurs),
         diagnosis=diagnosis,
-        counterexample={**_arguments(problem), **history},
+        counterexample={**_arguments(problem, session), **history},
         order=problem.order,
         exact=_exact(problem),
         got={name: a.tolist() for name, a in (shown.result or {}).items()} if answered else None,
@@ -82,8 +87,8 @@ def finding(
     )
 
 
-def _message(fault: Fault, exhibit: Exhibit) -> str:
-    trial = exhibit.trial
+def describe(fault: Fault, trial: Trial) -> str:
+    """Say what went amiss in one trial."""
     outcome, exam = trial.outcome, trial.problem.exam
     if fault is CHANGES_INPUT:
         names = [name for i, name in enumerate(trial.problem.args) if i in outcome.changed]
@@ -102,11 +107,11 @@ def _message(fault: Fault, exhibit: Exhibit) -> str:
         allows = f"κ = {standard.condition:.2g} explains" if fault == UNSTABLE else "the limit is"
         allowed = standard.budget if fault == UNSTABLE else standard.limit
         text = f"{exam.complaint(trial.answer)} by {trial.error:.2g}, where {allows} {allowed:.2g}."
-    return text if exhibit.recurs else f"{text} It did not do so again in a fresh process."
+    return text
 
 
-def _arguments(problem: Problem) -> dict[str, Any]:
-    return {name: values.tolist() for name, values in problem.args.items()}
+def _arguments(problem: Problem, session: Session) -> dict[str, Any]:
+    return {name: values.tolist() for name, values in session.scale.theirs(problem).args.items()}
 
 
 def _exact(problem: Problem) -> dict[str, Any]:

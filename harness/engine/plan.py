@@ -11,6 +11,8 @@ from hypothesis import given, settings
 from .. import cases
 from ..properties import Method, Options, Problem, deck, problems
 from ..properties.corpus import from_case
+from ..properties.laws.law import Law
+from ..properties.standards import Class
 from ..properties.strategies import Rank
 
 LAW_EXAMPLES = 12
@@ -21,14 +23,15 @@ dealt = lru_cache(maxsize=1024)(deck.deal)
 
 @dataclass(frozen=True)
 class Corpus:
-    problems: list[Problem]
+    problems: dict[str, Problem]
+    """By the id of their case."""
     benchmarks: dict[str, Problem]
     without_data: list[str]
     """The cases whose data file is not at hand."""
 
 
 def corpus(method: Method, options: Options, data: Path | None) -> Corpus:
-    found = Corpus([], {}, [])
+    found = Corpus({}, {}, [])
     for case in cases.load():
         try:
             problem = from_case(case, method, options, data)
@@ -36,10 +39,25 @@ def corpus(method: Method, options: Options, data: Path | None) -> Corpus:
             found.without_data.append(case.id)
             continue
         if problem is not None and problem.examinable:
-            found.problems.append(problem)
+            found.problems[case.id] = problem
             if problem.origin == case.benchmark:
                 found.benchmarks[problem.origin] = problem
     return found
+
+
+def laws(method: Method, options: Options) -> dict[str, Law]:
+    """Return the laws that apply, under the names by which they are imported."""
+    return {law.claims.__name__: law for law in method.laws if law.applies(options)}
+
+
+def outline(method: Method, options: Options, corpus: Corpus) -> dict[str, list[str]]:
+    """Name the checks of a run: one for each case, each law and each class of the deck."""
+    targets = {family.target for family in deck.families_for(method, options)} - {Class.SCALED}
+    return {
+        "case": [*corpus.problems, *corpus.without_data],
+        "law": list(laws(method, options)),
+        "deck": [class_.value for class_ in Class if class_ in targets],
+    }
 
 
 @lru_cache(maxsize=64)
@@ -53,7 +71,7 @@ def examples(
     """
     drawn: list[Problem] = []
 
-    @settings(database=None, deadline=None)
+    @settings(settings.get_profile("default"), database=None, deadline=None)
     @given(problems(method, rank=rank, **asdict(options)))
     def keep(problem: Problem) -> None:
         drawn.append(problem)

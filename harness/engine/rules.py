@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..properties.exam import Exam, Result
 from ..properties.standards import BACKWARD_LIMIT, Class, Stability
 from ..reports.model import Kind, Verdict
 from .session import Session, Trial
@@ -19,6 +20,8 @@ ACCIDENTS = frozenset(
     }
 )
 """Exceptions that no one raises to refuse a problem."""
+
+_REFUSALS = ("ValueError", "InvalidParameterError")  # the second is scikit-learn's subclass
 
 GENTLE_EXCESS = 1e-3
 ORTHOGONAL_ERROR = 1e-4
@@ -48,14 +51,16 @@ class Rules:
             self._habitual |= _warnings(trial)
 
     def passed(self, trial: Trial) -> bool:
-        if trial.accurate or self._tol is None or trial.answer is None:
+        if trial.accurate or trial.answer is None:
             return trial.accurate
-        return min(trial.error, trial.problem.exam.excess(trial.answer)) <= self._tol
+        return within_tolerance(trial.problem.exam, trial.answer, trial.error, self._tol)
 
     def refused(self, trial: Trial) -> bool:
         """Whether it failed loudly, on a problem that allows it."""
-        if trial.class_ is Class.ORDINARY or self.passed(trial):
+        if self.passed(trial):
             return False
+        if trial.class_ is Class.ORDINARY:
+            return trial.problem.exam.may_refuse and exception(trial) in _REFUSALS
         if trial.outcome.failure:
             return trial.outcome.failure == "raised" and exception(trial) not in ACCIDENTS
         return trial.answer is None or self._warned(trial)
@@ -93,6 +98,11 @@ class Rules:
         return (exam.gentle and exam.excess(trial.answer) > GENTLE_EXCESS) or (
             exam.orthogonal and trial.error > ORTHOGONAL_ERROR
         )
+
+
+def within_tolerance(exam: Exam, result: Result, error: float, tol: float | None) -> bool:
+    """Whether a result keeps a declared tolerance, by its error or by its objective."""
+    return tol is not None and min(error, exam.excess(result)) <= tol
 
 
 def exception(trial: Trial) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeAlias, TypeVar
 
 from ..oracle.errors import InputError
@@ -12,6 +13,8 @@ from ..reports.model import Finding, Result, worst
 from ..subjects.runner import Runner
 from ..subjects.subject import Subject
 from . import findings, plan
+from .accuracy import accuracy
+from .ledger import Ledger
 from .rules import Rules, stability
 from .session import Session, Trial
 from .settings import EFFORTS, Settings
@@ -29,19 +32,21 @@ class Run:
         self.subject, self.runner, self.settings = subject, runner, settings
         self.method, self.options = subject.method, subject.options
         self._progress = progress
-        self.session = Session(runner, settings.exclude)
+        self.session = Session(runner, settings)
         self.rules = Rules(settings.tol)
         self.trials: dict[Problem, Trial] = {}
         self.parts = dict.fromkeys(("corpus", "deck", "laws"), 0)
         self.left_out: set[Problem] = set()
         self.skipped: set[Problem] = set()
+        self.ledger = Ledger()
 
     def result(self) -> Result:
         corpus = plan.corpus(self.method, self.options, self.settings.data)
-        posed = [("corpus", p) for p in corpus.problems] + [("deck", p) for p in self._deck()]
-        posed.sort(key=lambda item: _turn(item[1]))
-        for part, problem in self._steps("corpus and deck", posed):
-            self._try(problem, part)
+        posed = [("case", name, problem) for name, problem in corpus.problems.items()]
+        posed += [("deck", p.exam.standard.class_.value, p) for p in self._deck()]
+        posed.sort(key=lambda item: _turn(item[-1]))
+        for part, name, problem in self._steps("corpus and deck", posed):
+            self.ledger.enter(part, name, self._try(problem, "corpus" if part == "case" else part))
         laws = self._laws()
         digits = {name: self._digits(problem) for name, problem in corpus.benchmarks.items()}
         ended_early = self.session.exhausted
@@ -60,9 +65,7 @@ class Run:
             subject=self.subject.name,
             version=self.runner.version,
             method=self.method.name,
-            options={
-                k: v for k, v in self.options.changed().items() if k not in self.method.implies
-            },
+            options=self.subject.stated_options,
             verdict=verdict,
             stability=stability(trials, self.method.stabilities) if shown else None,
             problems=len(trials),
@@ -73,6 +76,10 @@ class Run:
             headroom=max(shares, default=None),
             laws=laws,
             digits=digits,
+            accuracy=accuracy(trials),
+            checks=self.ledger.checks(
+                plan.outline(self.method, self.options, corpus), corpus, found
+            ),
             findings=found,
             remarks=remarks,
             notes=list(self._notes(corpus, ended_early)),
@@ -106,21 +113,22 @@ class Run:
     def _laws(self) -> dict[str, dict[str, int]]:
         """Run the laws. Each call that they make is also a trial, judged like any other."""
 
-        def solver(problem: Problem) -> Answer | None:
-            trial = self._try(problem, "laws")
+        def solver(name: str, problem: Problem) -> Answer | None:
+            trial = self.ledger.enter("law", name, self._try(problem, "laws"))
             if trial is None or (not trial.accurate and not self.rules.faults(trial)):
                 return None
             return trial.answer
 
         seed, scale = self.settings.seed, EFFORTS[self.settings.effort]
         tally = {}
-        for law in self._steps("laws", [x for x in self.method.laws if x.applies(self.options)]):
-            counts = tally[law.name] = {"held": 0, "broken": 0}
+        for name, law in self._steps("laws", list(plan.laws(self.method, self.options).items())):
+            counts = tally[name] = {"held": 0, "broken": 0}
             for problem in plan.examples(self.method, self.options, law.rank, seed, scale):
                 try:
-                    counts["held"] += law.check(problem, solver)
-                except BrokenLawError:
+                    counts["held"] += law.check(problem, partial(solver, name))
+                except BrokenLawError as error:
                     counts["broken"] += 1
+                    self.ledger.breaches.setdefault(name, str(error))
         return tally
 
     def _digits(self, problem: Problem) -> float | None:
@@ -133,12 +141,14 @@ class Run:
     def _findings(self, trials: list[Trial], decisive: bool) -> list[Finding]:
         chosen = [trial for trial in trials if trial.decisive == decisive]
         groups = findings.group(chosen, self.session, self.rules)
-        found = (
-            findings.finding(fault, failures, chosen, self.session, self.rules)
-            for fault, failures in self._steps("shrinking", groups)
-            if decisive or fault.kind in ("unstable", "singular")
-        )
-        return [finding for finding in found if finding]
+        found = []
+        for fault, failures in self._steps("shrinking", groups):
+            if not decisive and fault.kind not in ("unstable", "singular"):
+                continue
+            if finding := findings.finding(fault, failures, chosen, self.session, self.rules):
+                found.append(finding)
+                self.ledger.blame(finding, fault, failures)
+        return found
 
     def _notes(self, corpus: plan.Corpus, ended_early: bool) -> Iterator[str]:
         if ended_early:

@@ -12,6 +12,8 @@ from ..properties.exam import MalformedError, Result
 from ..properties.features import FEATURES
 from ..properties.standards import Class
 from ..subjects.runner import Runner
+from .penalty_scale import PenaltyScale
+from .settings import Settings
 
 MAX_TIMEOUTS = 3
 MAX_DEATHS = 20
@@ -56,9 +58,10 @@ class Trial:
 
 
 class Session:
-    def __init__(self, runner: Runner, exclude: Sequence[str]) -> None:
+    def __init__(self, runner: Runner, settings: Settings) -> None:
         self._runner = runner
-        self._excluded = [FEATURES[name] for name in exclude]
+        self._excluded = [FEATURES[name] for name in settings.exclude]
+        self.scale = PenaltyScale(settings.penalty_scale)
         self._log: list[Problem] = []
         self.timeouts = self.deaths = 0
 
@@ -72,7 +75,7 @@ class Session:
         return not any(feature.of(problem) for feature in self._excluded)
 
     def attempt(self, problem: Problem) -> Trial:
-        outcome, result = self._runner.call(problem.arguments()), None
+        outcome, result = self._runner.call(self.scale.theirs(problem).arguments()), None
         if not outcome.failure:
             try:
                 result = problem.exam.read(outcome.returned)

@@ -1,12 +1,15 @@
 """How a run is made, as opposed to what the subject implements."""
 
 import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
 from pathlib import Path
+from typing import Any, Self
 
 from ..oracle.errors import InputError, unknown
 from ..properties.features import FEATURES
+from .penalty_scale import PenaltyScale
 
 EFFORTS = {"quick": 0.25, "normal": 1.0, "thorough": 5.0}
 """The share of each quota that is drawn."""
@@ -14,15 +17,27 @@ EFFORTS = {"quick": 0.25, "normal": 1.0, "thorough": 5.0}
 
 @dataclass(frozen=True)
 class Settings:
-    seed: int
-    effort: str
-    timeout: float
-    tol: float | None
-    exclude: tuple[str, ...]
-    data: Path | None
+    seed: int = 0
+    effort: str = "normal"
+    timeout: float = 5.0
+    tol: float | None = None
+    exclude: tuple[str, ...] = ()
+    data: Path | None = None
+    penalty_scale: str = "1"
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any]) -> Self:
+        """Take the values in the looser forms in which callers give them."""
+        readers: dict[str, Callable[[Any], Any]] = {
+            "seed": lambda seed: int(seed) if isinstance(seed, Integral) else seed,
+            "exclude": lambda names: (names,) if isinstance(names, str) else tuple(names),
+            "data": Path,
+            "penalty_scale": str,
+        }
+        return cls(**{k: readers[k](v) if k in readers else v for k, v in given.items()})
 
     def __post_init__(self) -> None:
-        if not isinstance(self.seed, Integral) or self.seed < 0:
+        if not isinstance(self.seed, int) or self.seed < 0:
             raise InputError(f"the seed must be a whole number, 0 or more, not {self.seed!r}")
         if self.effort not in EFFORTS:
             raise unknown("effort", self.effort, EFFORTS)
@@ -34,5 +49,6 @@ class Settings:
             raise InputError(f"tol must be between 0 and 1, not {self.tol!r}")
         for name in set(self.exclude) - FEATURES.keys():
             raise unknown("kind of input", name, FEATURES)
+        PenaltyScale(self.penalty_scale)
         if self.data is not None and not self.data.is_dir():
             raise InputError(f"there is no data folder {self.data}")

@@ -1,1 +1,1 @@
-"""The report of a run, and its forms: text for a terminal, and JSON."""
+"""The report of a run, and its forms: terminal text, JSON, JUnit XML and Markdown."""

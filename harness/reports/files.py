@@ -16,10 +16,11 @@ def check_writable(path: Path) -> None:
         raise InputError(f"cannot write {path}: permission denied")
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, text: str, append: bool = False) -> None:
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            path.write_text(text, encoding="utf-8")
+        if append or (path.exists() and not path.is_file()):  # a pipe must not be replaced
+            with path.open("a", encoding="utf-8") as stream:
+                stream.write(text)
             return
         target = path.resolve()
         draft = target.with_name(f".{target.name}.{os.getpid()}")

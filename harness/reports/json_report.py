@@ -4,8 +4,12 @@ import json
 import math
 from dataclasses import asdict
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
+from ..oracle.errors import InputError
 from .model import SCHEMA, Report
 
 
@@ -13,6 +17,29 @@ def dumps(report: Report) -> str:
     head = {"schema": SCHEMA, "lsqcert": version("lsqcert"), "verdict": report.verdict}
     document = _strict({**head, "passed": report.passed, **asdict(report)})
     return json.dumps(document, allow_nan=False, indent=1) + "\n"
+
+
+def load(path: Path) -> Report:
+    """Read a report back from a file, or raise InputError."""
+    try:
+        return loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+    except (ValueError, RecursionError) as error:
+        cause = str(error)
+    raise InputError(f"{path} is not a readable lsqcert report: {cause}")
+
+
+def loads(text: str | bytes) -> Report:
+    document = json.loads(text)
+    if not isinstance(document, dict) or "schema" not in document:
+        raise ValueError("it states no schema")
+    if document["schema"] != SCHEMA:
+        raise ValueError(f"its schema is {document['schema']!r}, and this lsqcert reads {SCHEMA}")
+    return TypeAdapter(Report).validate_python(document)
 
 
 def _strict(value: Any) -> Any:

@@ -1,8 +1,10 @@
 """What a run found. The JSON report has the same fields."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, get_args
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypeAlias, get_args
+
+from pydantic import Field
 
 from ..properties.standards import Stability
 
@@ -50,6 +52,36 @@ class Finding:
     failures: int
     """How many problems of this class showed the fault."""
 
+    def fails(self, requirement: Requirement) -> bool:
+        return self.verdict == "wrong" or requirement != "right"
+
+
+@dataclass(frozen=True)
+class Check:
+    """One case, one law or one class of the deck. A test runner shows each as a test."""
+
+    part: str
+    name: str
+    problems: int
+    findings: list[int]
+    """The places, among the result's findings, of those that its problems show."""
+    detail: str
+    """What went amiss here, or why it has no problems."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.part}[{self.name}]"
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """How well one class of problem was solved, in terms that do not depend on the deck."""
+
+    passed: Annotated[float, Field(ge=0, le=1)]
+    """The share of its problems that were answered within their limit."""
+    quantiles: dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]]
+    """Of the error over the budget, among those."""
+
 
 @dataclass(frozen=True)
 class Result:
@@ -76,17 +108,25 @@ class Result:
     """For each law, on how many examples it ``held`` and was ``broken``."""
     digits: dict[str, float | None]
     """Correct digits on each benchmark, or None where it gave no answer."""
+    accuracy: dict[str, Accuracy]
+    checks: list[Check]
     findings: list[Finding]
     remarks: list[Finding]
     """Misses that do not touch the verdict: on badly scaled problems, or where the rank blurs."""
     notes: list[str]
+    regressions: list[str] = field(default_factory=list)
+    """The ways in which it is worse than its baseline."""
 
     def meets(self, requirement: Requirement) -> bool:
-        if requirement == "right":
-            return self.verdict != "wrong"
-        ladder = get_args(Stability)
-        shown = ladder[: ladder.index(self.stability) + 1] if self.stability else ()
-        return self.verdict == "certified" and requirement in ("certified", *shown)
+        failing = any(finding.fails(requirement) for finding in self.findings)
+        return not failing and self.shows(requirement) and not self.regressions
+
+    def shows(self, requirement: Requirement | Stability) -> bool:
+        """Whether it has the stability required, if any is."""
+        ladder = (None, *get_args(Stability))
+        return requirement not in ladder or ladder.index(self.stability) >= ladder.index(
+            requirement
+        )
 
 
 @dataclass(frozen=True, repr=False)

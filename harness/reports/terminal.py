@@ -7,7 +7,7 @@ from typing import Any
 import click
 import numpy as np
 
-from .model import Finding, Result
+from .model import Check, Finding, Requirement, Result
 
 WIDTH = 100
 LONGEST_ARRAY = 400
@@ -24,12 +24,39 @@ def render(result: Result, colour: bool = False) -> str:
     verdict = result.verdict.upper()
     if colour:
         verdict = click.style(verdict, fg=_COLOURS[result.verdict], bold=True)
+    stability = f"  {result.stability} stable" if result.stability else ""
+    title = f"{printable(result.subject)}  {variant(result)}  {verdict}{stability}"
+    return "\n".join([title, *(printable(f"  {line}").rstrip() for line in _body(result))])
+
+
+def explain(check: Check, result: Result, requirement: Requirement) -> str:
+    """Say why a check fails the requirement. The text is empty if it does not."""
+    found = [result.findings[i] for i in check.findings if result.findings[i].fails(requirement)]
+    if not found:
+        return ""
+    lines = [f"{found[0].verdict.upper()}: {found[0].diagnosis or found[0].message}"]
+    for finding in found:
+        lines += (
+            ["", *_finding(finding, result)]
+            if finding is not found[0]
+            else _evidence(finding, result)
+        )
+    lines += [f"In this {check.part}: {check.detail}"] * (check.part != "deck")
+    return "\n".join(map(printable, lines))
+
+
+def unmet_stability(result: Result, requirement: Requirement) -> str:
+    """Say how the stability falls short of the requirement. The text is empty if it does not."""
+    if result.shows(requirement):
+        return ""
+    return f"The stability shown is {result.stability or 'none'}, and {requirement} is required."
+
+
+def variant(result: Result) -> str:
+    """Name the method with its options."""
     options = [f"{name} {value}" for name, value in result.options.items() if value is not True]
     options += [name for name, value in result.options.items() if value is True]
-    method = f"{result.method} ({', '.join(options)})" if options else result.method
-    stability = f"  {result.stability} stable" if result.stability else ""
-    title = f"{printable(result.subject)}  {method}  {verdict}{stability}"
-    return "\n".join([title, *(printable(f"  {line}").rstrip() for line in _body(result))])
+    return f"{result.method} ({', '.join(options)})" if options else result.method
 
 
 def _body(result: Result) -> Iterator[str]:
@@ -55,12 +82,18 @@ def _body(result: Result) -> Iterator[str]:
     totals += [f"{result.refusals} refused loudly"] * bool(result.refusals)
     totals += [f"{result.skipped} more past all limits"] * bool(result.skipped)
     yield from _wrap("; ".join(totals) + "." + (result.version and f" With {result.version}."))
+    for regression in result.regressions:
+        yield from _wrap(f"WORSE than the baseline: {regression}")
     for note in result.notes:
         yield from _wrap(note)
 
 
 def _finding(finding: Finding, result: Result) -> Iterator[str]:
     yield from _wrap(finding.diagnosis or "")
+    yield from _evidence(finding, result)
+
+
+def _evidence(finding: Finding, result: Result) -> Iterator[str]:
     yield from _example(finding, "Smallest failing input   ")
     if finding.broken_law:
         yield finding.broken_law.replace(" -", " −")

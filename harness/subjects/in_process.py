@@ -1,9 +1,12 @@
 """Calls a function in this process: for debuggers, and where a fork is not safe."""
 
+import random
 import signal
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any
+
+import numpy as np
 
 from ..properties.calls import Outcome, call
 from .runner import Runner
@@ -24,6 +27,14 @@ class InProcess(Runner):
         self._fit, self._timeout = fit, timeout
 
     def call(self, arguments: Sequence[Any]) -> Outcome:
+        states = random.getstate(), np.random.get_state()
+        try:
+            return self._timed(arguments)
+        finally:
+            random.setstate(states[0])
+            np.random.set_state(states[1])
+
+    def _timed(self, arguments: Sequence[Any]) -> Outcome:
         if not hasattr(signal, "SIGPROF") or threading.current_thread() != threading.main_thread():
             return call(self._fit, arguments)
         handler = signal.signal(signal.SIGPROF, _expire)

@@ -93,6 +93,9 @@ class Piped(Runner):
         while self._worker is None and not self._child.lines.empty():
             self._greet(self._child.lines.get())
 
+    def wait(self) -> None:
+        self._ready()
+
     def refresh(self) -> None:
         if self._worker is not None and self._called:
             _kill(self._worker)

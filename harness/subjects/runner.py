@@ -19,6 +19,10 @@ class Runner(ABC):
     def poll(self) -> None:
         """Raise InputError if the subject has already failed to load. Does not wait."""
 
+    def wait(self) -> None:
+        """Wait until the subject has loaded, or raise InputError."""
+        self.poll()
+
     @abstractmethod
     def refresh(self) -> None:
         """Make the subject forget all earlier calls, if that can be done."""

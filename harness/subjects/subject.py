@@ -1,7 +1,7 @@
 """Turns what the user named into the subjects to run."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,15 @@ class Subject:
     options: Options
     code: Callable[..., Any] | dict[str, Any]
     """The function itself, or what a child needs to load it."""
+
+    def named(self, name: str) -> "Subject":
+        return replace(self, name=name or self.name)
+
+    @property
+    def stated_options(self) -> dict[str, Any]:
+        """The options that the method's name does not already imply."""
+        changed = self.options.changed()
+        return {name: value for name, value in changed.items() if name not in self.method.implies}
 
 
 def resolve(named: Any, method: str | Method | None, options: dict[str, Any]) -> list[Subject]:

@@ -7,7 +7,6 @@ from itertools import islice
 
 import numpy as np
 
-from ...oracle.errors import InputError, UndecidedError
 from ..method import Method
 from ..problem import Options, Problem
 from .family import Draw, Family

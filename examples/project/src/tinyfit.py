@@ -1,0 +1,14 @@
+"""Weighted least squares with an intercept."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+
+def fit(X: Array, y: Array, w: Array) -> Array:
+    """Return the intercept and then the slopes that minimise Σ wᵢrᵢ²."""
+    roots = np.sqrt(w)
+    A = np.column_stack([np.ones(len(X)), X]) * roots[:, None]
+    coef: Array = np.linalg.lstsq(A, y * roots)[0]
+    return coef

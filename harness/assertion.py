@@ -1,0 +1,120 @@
+"""``assert_solves``: ``assert_allclose`` with no tolerance to choose."""
+
+from typing import Any
+
+import numpy as np
+
+from .engine.penalty_scale import PenaltyScale
+from .engine.rules import within_tolerance
+from .engine.settings import Settings
+from .oracle.errors import InputError
+from .oracle.numbers import array
+from .oracle.rounding import rounded
+from .properties import Method, Problem, method_named, pose
+from .properties.calls import as_arrays
+from .properties.exam import Exam, MalformedError, Result
+from .properties.standards import Class
+
+_WHY = {
+    Class.ORDINARY: "the problem is ordinary (κ = {:.3g}), so any sound method does that well",
+    Class.HARD: "the problem is hard (κ = {:.3g}), and rounding its data explains no more",
+    Class.DEGENERATE: "the problem has many right answers (κ = {:.3g}), and this is none of them",
+}
+
+
+class IllConditionedError(InputError):
+    """The data are too ill conditioned for any budget. The answer is neither right nor wrong."""
+
+
+def assert_solves(method: str | Method, answer: Any, *arguments: Any, **keywords: Any) -> None:
+    """Raise AssertionError unless ``answer`` solves the problem as well as its class demands.
+
+    The arguments are those of the method's signature, by position or by name. Arrays, lists,
+    pandas and sparse data all do. The options are ``intercept``, ``positive``, ``weights`` (the
+    weights themselves), ``penalty_scale``, ``tol`` and ``dtype``, which float32 data imply.
+
+    >>> assert_solves("ols", [7 / 6, 1 / 2], [[0], [1], [2]], [1, 2, 2], intercept="first")
+    >>> assert_solves("wls", [0.8], [[1], [1]], [0, 1], [1, 2])
+    Traceback (most recent call last):
+      ...
+    AssertionError: Not a solution of wls. The coefficients are off by 0.16.
+    Allowed is 1e-06: the problem is ordinary (κ = 1), so any sound method does that well.
+    coef: exact [0.6666666667]
+          got   [0.8]
+    """
+    __tracebackhide__ = True
+    settings = Settings.read(
+        {k: keywords.pop(k) for k in ("tol", "penalty_scale") if k in keywords}
+    )
+    problem = _pose(method_named(method), answer, arguments, keywords)
+    problem = PenaltyScale(settings.penalty_scale).ours(problem)
+    exam = problem.method.exam(problem)  # not through the cache: users' data can be large
+    standard, head = exam.standard, f"Not a solution of {problem.method.name}."
+    try:
+        result = exam.read(as_arrays(answer))
+    except (MalformedError, TypeError) as error:
+        raise AssertionError(f"{head} The answer is {error}.") from None
+    finite = all(np.isfinite(part).all() for part in result.values())
+    if standard.class_ is not Class.SKIPPED and finite:
+        size = exam.error(result)
+        if size <= standard.limit or within_tolerance(exam, result, size, settings.tol):
+            return
+    if standard.class_ not in _WHY:
+        raise IllConditionedError(
+            f"the data are too ill conditioned to judge by (κ = {standard.condition:.3g}): "
+            "no budget tells right code from wrong here. Scale or centre the columns, or drop "
+            "those that nearly repeat others"
+        )
+    if not finite:
+        raise AssertionError(f"{head} The answer has values that are not finite.")
+    lines = [
+        f"{head} {exam.complaint(result)} by {size:.2g}.",
+        f"Allowed is {standard.limit:.2g}: {_WHY[standard.class_].format(standard.condition)}.",
+        *_side_by_side(exam, result),
+    ]
+    if problem.method.iterative and settings.tol is None:
+        lines.append("If the solver stops early by design, pass its promise as tol=.")
+    raise AssertionError("\n".join(lines))
+
+
+def _pose(
+    method: Method, answer: Any, arguments: tuple[Any, ...], given: dict[str, Any]
+) -> Problem:
+    if not isinstance(given.get("weights"), bool | None):
+        given["w"] = given.pop("weights")
+    weighted = "w" not in given and (given.get("weights") or len(arguments) > len(method.arguments))
+    options = method.options(weights=True if weighted else None)
+    names = [a.name for a in method.signature(options) if a.name not in given]
+    if len(arguments) != len(names):
+        raise InputError(f"{method.name} needs the answer and then {', '.join(names)}")
+    given.update(zip(names, arguments, strict=True))
+    data = [given[argument.name] for argument in method.arguments if "n" in argument.axes]
+    if _single(data[0]) and (_single(answer) or all(map(_single, data))):
+        given.setdefault("dtype", "float32")
+    for name in given.keys() & {
+        "w",
+        *(argument.name for argument in method.arguments if argument.axes),
+    }:
+        values = array(name, given[name])
+        given[name] = rounded(values) if values.dtype == object else values
+    if method.arguments[0].axes == ("n", "p") and given["X"].ndim == 1:
+        given["X"] = given["X"][:, None]
+    return pose(method, **given)
+
+
+def _single(values: Any) -> bool:
+    """Whether an array, a sparse matrix or a data frame holds float32."""
+    kinds = np.atleast_1d(getattr(values, "dtypes", getattr(values, "dtype", float)))
+    return all(kind == np.float32 for kind in kinds)
+
+
+def _side_by_side(exam: Exam, result: Result) -> list[str]:
+    lines = []
+    for name in [name for name in result if name in exam.expected]:
+        for label, values in ((f"{name}: exact ", exam.expected[name]), ("got   ", result[name])):
+            prefix = label.rjust(len(name) + 8)
+            lines.append(
+                prefix
+                + np.array2string(values, 100, 10, separator=", ", prefix=prefix, threshold=40)
+            )
+    return lines

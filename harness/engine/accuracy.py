@@ -1,0 +1,33 @@
+"""Sums up a subject's accuracy, for a later run to be compared with."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..properties.standards import Class
+from ..reports.model import Accuracy
+from .session import Trial
+
+QUANTILES = {"median": 0.5, "upper decile": 0.9}
+FEWEST = 20
+"""A class with fewer problems, or fewer answers, is too thin to compare."""
+
+
+def accuracy(trials: Sequence[Trial]) -> dict[str, Accuracy]:
+    """Each error is taken over its own budget, so another deck gives nearly the same figures.
+
+    An error below one unit of roundoff counts as one: whether it is zero is luck.
+    """
+    summary = {}
+    for class_ in (Class.ORDINARY, Class.HARD, Class.DEGENERATE):
+        own = [trial for trial in trials if trial.class_ is class_ and trial.decisive]
+        shares = [
+            max(trial.error, trial.problem.exam.precision.unit) / budget
+            for trial in own
+            if trial.accurate and 0 < (budget := trial.problem.exam.standard.budget) < np.inf
+        ]
+        levels = QUANTILES if len(shares) >= FEWEST else {}
+        quantiles = {name: float(np.quantile(shares, level)) for name, level in levels.items()}
+        if len(own) >= FEWEST:
+            summary[class_.value] = Accuracy(sum(t.accurate for t in own) / len(own), quantiles)
+    return summary

@@ -1,0 +1,79 @@
+"""The pytest plugin. Every pytest run loads it, so it imports nothing of lsqcert until needed."""
+
+import os
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+RESULT = pytest.StashKey[dict[str, Any]]()
+"""Where a test leaves its suite's result, to be carried to the controlling process."""
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("lsqcert", "certifying regression code").addoption
+    add("--lsqcert-seed", type=int, metavar="N", help="the seed of every suite")
+    add("--lsqcert-nightly", action="store_true", help="take a fresh seed, and print it")
+    add("--lsqcert-effort", choices=("quick", "normal", "thorough"), help="how many problems")
+    add("--lsqcert-baseline", metavar="REPORT.json", help="fail if worse than in this report")
+    add("--lsqcert-update-baseline", action="store_true", help="store this run there instead")
+    add("--lsqcert-markdown", metavar="FILE", help="append a summary in Markdown here")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "lsqcert: a test made by lsqcert.suite")
+    for part in ("case", "law", "deck"):
+        config.addinivalue_line("markers", f"lsqcert_{part}: a suite's test of one {part}")
+    if hasattr(config, "workerinput"):  # pytest-xdist
+        config.option.lsqcert_seed = config.workerinput["lsqcert_seed"]
+        return
+    if config.option.lsqcert_nightly and config.option.lsqcert_seed is None:
+        config.option.lsqcert_seed = int.from_bytes(os.urandom(4)) % 10**9
+    config.pluginmanager.register(_Summary(config))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pycollect_makeitem(collector: Any, name: str) -> list[pytest.Item] | None:
+    """Leave out a suite's tests that have nothing to test, such as that of an absent baseline."""
+    owner = collector.obj if isinstance(collector, pytest.Class) else None
+    if owner and hasattr(owner, "lsqcert_suite") and name.startswith("test_"):
+        return [] if owner.names(collector, name) == [] else None
+    return None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
+    report = yield
+    if RESULT in item.stash:
+        report.lsqcert = item.stash[RESULT]
+        del item.stash[RESULT]
+    return report
+
+
+class _Summary:
+    """Gathers the suites' results, from whichever process ran them, and writes each file once."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._carried: dict[str, dict[str, Any]] = {}
+        self._lines: list[str] = []
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput["lsqcert_seed"] = self._config.option.lsqcert_seed
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if carried := getattr(report, "lsqcert", None):
+            self._carried[carried["suite"]] = carried
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if self._carried:
+            from .summary import conclude
+
+            self._lines = conclude([self._carried[name] for name in sorted(self._carried)], session)
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self._lines:
+            terminalreporter.section("lsqcert")
+            for line in self._lines:
+                terminalreporter.line(line)

@@ -1,0 +1,176 @@
+"""``suite``: one run of the engine, collected as ordinary pytest tests.
+
+Each process makes the whole run once, when its first test asks, and every test reports its own
+part. So a test's outcome does not depend on which others were selected, or on their order.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+import pytest
+
+from .. import project
+from ..engine import plan
+from ..engine.job import Job
+from ..oracle.errors import InputError
+from ..properties import Method
+from ..reports.model import Result
+from ..reports.terminal import explain, unmet_stability
+from .known import KnownFailures
+from .plugin import RESULT
+
+
+def suite(
+    subject: Callable[..., Any] | str | Path,
+    method: str | Method | None = None,
+    *,
+    known_failures: Mapping[str, str] | None = None,
+    **keywords: Any,
+) -> type:
+    """Return a class for pytest to collect: ``TestRidge = lsqcert.suite(fit, "ridge")``.
+
+    It has a test for each case, each law and each class of the deck. The keywords are those of
+    ``certify``. ``known_failures`` maps a kind of finding, or a test's id, to a reason.
+    Raises InputError at once if the suite cannot be run.
+    """
+    __tracebackhide__ = True
+    try:  # the baseline waits for collection, which knows the suite's name and the options
+        job = Job(subject, method, {**keywords, "baseline": None})
+    except InputError as error:
+        raise InputError(str(error)) from None
+    if len(job.subjects) > 1:
+        raise InputError(f"{subject} is a whole library: a suite takes one of its solvers")
+    asked = subject, method, keywords, known_failures or {}
+    return type("Suite", (Tests,), {"asked": asked, "states": {}})
+
+
+class _State:
+    """One suite in one pytest run."""
+
+    def __init__(self, node: Any, subject: Any, method: Any, given: Any, known: Any) -> None:
+        config, option = node.config, vars(node.config.option).get
+        settings = project.read(node.path.parent)
+        keywords = {**settings.keywords(), "baseline": settings.baseline, **given}
+        if given.get("baseline"):
+            keywords["baseline"] = config.rootpath / given["baseline"]
+        if path := option("lsqcert_baseline"):
+            keywords["baseline"] = config.invocation_params.dir / path
+        for name in ("seed", "effort"):
+            if (value := option(f"lsqcert_{name}")) is not None:
+                keywords[name] = value
+        if option("lsqcert_update_baseline"):
+            keywords["update_baseline"] = bool(keywords["baseline"])
+        # A baseline knows the suite by this name, wherever pytest was started.
+        root = (project.find(node.path.parent) or node.path).parent
+        name = f"{node.path.relative_to(root).as_posix()}::{node.name}"
+        self.job = Job(subject, method, keywords, name)
+        (own,) = self.job.subjects
+        if not callable(own.code):  # only its own process can tell whether it loads
+            with self.job.launch(own) as runner:
+                runner.wait()
+        corpus = plan.corpus(own.method, own.options, self.job.settings.data)
+        outline = plan.outline(own.method, own.options, corpus)
+        ids = [f"{part}[{name}]" for part, names in outline.items() for name in names]
+        self.known = KnownFailures({**settings.known_failures.get(node.name, {}), **known}, ids)
+        self.names: dict[str, list[str]] = {
+            **outline,
+            "stability": [self.job.requirement] * (self.job.requirement.endswith("wise")),
+            "baseline": [self.job.baseline.path.name] if self.job.baseline else [],
+            "known_failure": list(self.known.reasons),
+        }
+
+    @cached_property
+    def _outcome(self) -> Result | InputError:
+        try:
+            return next(self.job.results())
+        except InputError as error:
+            return error
+
+    def result(self, request: pytest.FixtureRequest) -> Result:
+        first = "_outcome" not in vars(self)
+        if isinstance(outcome := self._outcome, InputError):
+            pytest.fail(f"The run could not be made: {outcome}", pytrace=False)
+        if first:
+            job = self.job
+            request.node.stash[RESULT] = {
+                "suite": outcome.subject,
+                "report": job.report([outcome]).to_json(),
+                "update": str(job.baseline.path) if job.baseline and job.updating else "",
+            }
+        return outcome
+
+
+class Tests:
+    """The tests of a suite. The plugin drops those for which ``names`` has nothing."""
+
+    lsqcert_suite = True
+    pytestmark: ClassVar[list[Any]] = [pytest.mark.lsqcert]
+    asked: ClassVar[tuple[Any, Any, Any, Any]]
+    states: ClassVar[dict[tuple[pytest.Config, str], _State]]
+
+    @classmethod
+    def _state(cls, node: Any) -> _State:
+        own = node.getparent(pytest.Class)
+        key = own.config, own.nodeid
+        if key not in cls.states:
+            try:
+                cls.states[key] = _State(own, *cls.asked)
+            except InputError as error:
+                raise pytest.Collector.CollectError(f"{own.name}: {error}") from None
+        return cls.states[key]
+
+    @classmethod
+    def names(cls, node: Any, test: str) -> list[str] | None:
+        """Return the parameters of a test, or None if a subclass added it."""
+        return cls._state(node).names.get(test.removeprefix("test_"))
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        if own := self.names(metafunc.definition, metafunc.definition.name):
+            metafunc.parametrize("name", own)
+
+    def _check(self, request: pytest.FixtureRequest, part: str, name: str) -> None:
+        state = self._state(request.node)
+        result, requirement = state.result(request), state.job.requirement
+        (check,) = (c for c in result.checks if (c.part, c.name) == (part, name))
+        if failure := explain(check, result, requirement):
+            if reason := state.known.excuse(check, result, requirement):
+                pytest.xfail(reason)
+            pytest.fail(failure, pytrace=False)
+        if not check.problems:
+            pytest.skip(check.detail)
+
+    @pytest.mark.lsqcert_case
+    def test_case(self, request: pytest.FixtureRequest, name: str) -> None:
+        self._check(request, "case", name)
+
+    @pytest.mark.lsqcert_law
+    def test_law(self, request: pytest.FixtureRequest, name: str) -> None:
+        self._check(request, "law", name)
+
+    @pytest.mark.lsqcert_deck
+    def test_deck(self, request: pytest.FixtureRequest, name: str) -> None:
+        self._check(request, "deck", name)
+
+    def test_stability(self, request: pytest.FixtureRequest, name: str) -> None:
+        state = self._state(request.node)
+        if failure := unmet_stability(state.result(request), state.job.requirement):
+            pytest.fail(failure, pytrace=False)
+
+    def test_baseline(self, request: pytest.FixtureRequest, name: str) -> None:
+        state = self._state(request.node)
+        if regressions := state.result(request).regressions:
+            pytest.fail(
+                "\n".join(f"Worse than {name}: {text}" for text in regressions), pytrace=False
+            )
+        if state.job.updating:
+            pytest.skip("the baseline is being updated")
+
+    def test_known_failure(self, request: pytest.FixtureRequest, name: str) -> None:
+        state = self._state(request.node)
+        if not state.known.still_fails(name, state.result(request), state.job.requirement):
+            pytest.fail(
+                f"The known failure {name} now passes: take it off the list.", pytrace=False
+            )
+        pytest.xfail(state.known.reasons[name])

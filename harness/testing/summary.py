@@ -1,0 +1,39 @@
+"""What happens once, at the end of a pytest run: the verdicts, the Markdown and the baselines."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ..oracle.errors import InputError
+from ..reports import files, json_report, markdown
+from ..reports.baseline import Baseline
+from ..reports.terminal import printable, variant
+
+
+def conclude(carried: Sequence[dict[str, Any]], session: pytest.Session) -> list[str]:
+    """Write the files that were asked for, and return the lines for the terminal."""
+    options = session.config.option
+    reports = [json_report.loads(entry["report"]) for entry in carried]
+    results = [report.results[0] for report in reports]
+    lines = [
+        f"{result.subject}  {variant(result)}  {result.verdict.upper()}  "
+        f"stability {result.stability or 'none'}, {result.problems} problems"
+        for result in results
+    ]
+    seed = reports[0].settings["seed"]
+    if options.lsqcert_nightly:
+        lines.append(f"Repeat this run with --lsqcert-seed={seed}")
+    try:
+        for entry, report in zip(carried, reports, strict=True):
+            if entry["update"]:
+                Baseline(Path(entry["update"]), updating=True).update(report)
+                lines.append(f"Stored {entry['suite']} in {entry['update']}")
+        if options.lsqcert_markdown:
+            path = session.config.invocation_params.dir / options.lsqcert_markdown
+            files.write(path, markdown.dumps(results, seed), append=True)
+    except InputError as error:
+        lines.append(f"Error: {error}")
+        session.exitstatus = pytest.ExitCode.USAGE_ERROR
+    return [printable(line) for line in lines]

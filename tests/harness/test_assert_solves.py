@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+
+from lsqcert import IllConditionedError, InputError, assert_solves
+
+rng = np.random.default_rng(0)
+X, y, w = rng.normal(size=(100, 5)), rng.normal(size=100), rng.uniform(1, 3, 100)
+MIX = rng.normal(size=(5, 5))
+
+
+def lstsq(X, y):
+    return np.linalg.lstsq(X, y)[0]
+
+
+def test_it_says_how_large_what_was_allowed_and_why():
+    assert_solves("ols", lstsq(X, y), X, y)
+    with pytest.raises(AssertionError, match=r"off by 2\.\de-05.\nAllowed is 1e-06: .* ordinary"):
+        assert_solves("ols", lstsq(X, y) + 1e-5, X, y)
+
+
+def test_weights_by_position_or_by_name():
+    b = lstsq(X * np.sqrt(w)[:, None], y * np.sqrt(w))
+    for method in ("ols", "wls"):
+        assert_solves(method, b, X, y, w)
+        assert_solves(method, b, X, y, weights=w)
+        assert_solves(method, b, X=X, y=y, w=w)
+        with pytest.raises(AssertionError):
+            assert_solves(method, lstsq(X, y), X, y, w)
+
+
+def test_a_penalty_and_its_scale():
+    b = np.linalg.solve(X.T @ X + 50 * np.eye(5), X.T @ y)
+    assert_solves("ridge", b, X, y, 50)
+    assert_solves("ridge", b, X, y, lam=0.5, penalty_scale="n")
+    with pytest.raises(AssertionError):
+        assert_solves("ridge", b, X, y, 0.5)
+
+
+def test_pandas_sparse_float32_and_many_outputs():
+    pandas, sparse = pytest.importorskip("pandas"), pytest.importorskip("scipy.sparse")
+    assert_solves("ols", pandas.Series(lstsq(X, y)), pandas.DataFrame(X), pandas.Series(y))
+    assert_solves("ols", lstsq(X, y), sparse.csr_array(X), list(y))
+    assert_solves("ols", lstsq(X, X**2), X, X**2)
+    assert_solves("ols", lstsq(X[:, :1], y), X[:, 0], y)
+    assert_solves("qr", np.linalg.qr(X), X)
+    single = X.astype(np.float32), y.astype(np.float32)
+    assert_solves("ols", lstsq(*single) * np.float32(1 + 1e-4), *single)
+    with pytest.raises(AssertionError):
+        assert_solves("ols", lstsq(*single) * np.float32(1.1), *single)
+
+
+def test_a_hard_problem_has_its_own_budget():
+    hard = X @ np.diag([1, 1, 1, 1, 1e-7]) @ MIX
+    exact_fit = hard @ np.ones(5)
+    assert_solves("ols", lstsq(hard, exact_fit), hard, exact_fit)
+    with pytest.raises(AssertionError, match="hard"):
+        assert_solves("ols", np.linalg.solve(hard.T @ hard, hard.T @ exact_fit), hard, exact_fit)
+
+
+def test_any_minimiser_of_a_singular_problem():
+    assert_solves("ols", [2, 0], [[1, 2]] * 3, [1, 2, 3])
+    with pytest.raises(AssertionError, match="least norm"):
+        assert_solves("min-norm", [2, 0], [[1, 2]] * 3, [1, 2, 3])
+
+
+def test_it_never_passes_by_default():
+    hopeless = np.vander(np.linspace(1, 2, 30), 14)
+    for answer in (lstsq(hopeless, y[:30]), np.zeros(14)):
+        with pytest.raises(IllConditionedError, match="too ill conditioned"):
+            assert_solves("ols", answer, hopeless, y[:30])
+
+
+@pytest.mark.parametrize("answer", [None, np.zeros(4), np.full(5, np.nan)])
+def test_nonsense_fails(answer):
+    with pytest.raises(AssertionError, match="The answer"):
+        assert_solves("ols", answer, X, y)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "keywords", "message"),
+    [
+        ((X, y[1:]), {}, "X has 100 rows but y has 99"),
+        ((X, y * np.nan), {}, r"y\[0\]"),
+        ((X, y, -w), {}, "negative"),
+        ((X,), {}, "needs the answer and then X, y"),
+        ((X, y), {"intercpt": "first"}, "did you mean 'intercept'"),
+    ],
+)
+def test_bad_input(arguments, keywords, message):
+    with pytest.raises(InputError, match=message):
+        assert_solves("ols", np.zeros(5), *arguments, **keywords)

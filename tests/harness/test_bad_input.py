@@ -1,0 +1,81 @@
+"""A run that cannot be made gives one line that names the cause, and exit status 2."""
+
+import sys
+
+import pytest
+
+import lsqcert
+from lsqcert.subjects import loading
+
+RIGHT = "def fit(X, y): return lstsq(X, y)"
+
+
+def assert_refused(done, words):
+    assert done.exit_code == 2
+    assert words in done.stderr.splitlines()[-1]
+    assert "Traceback" not in done.output
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["nothing.py:fit"], "there is no file nothing.py"),
+        (["no_such_module:fit"], "No module named 'no_such_module'"),
+        (["numpy.linalg.lstqs"], "did you mean 'numpy.linalg.lstsq'"),
+        (["numpy.linalg.qr", "--weights"], "does not take that method or option"),
+        (["numpy", "--method", "wsl"], "did you mean 'wls'"),
+        (["numpy.linalg.lstsq", "--python", "no/such/python"], "cannot run no/such/python"),
+        (["numpy.linalg.lstsq", "--json", "no/report.json"], "there is no folder no"),
+        (["numpy.linalg.lstsq", "--seed", "-1"], "seed"),
+        (["numpy.linalg.lstsq", "--timeout", "nan"], "timeout"),
+        (["numpy.linalg.lstsq", "--tol", "0"], "tol"),
+        (["numpy.linalg.lstsq", "--exclude", "zero-weight"], "did you mean 'zero-weights'"),
+        (["numpy.linalg.lstsq", "--penalty-scale", "2m"], "penalty scale '2m'"),
+        (["numpy.linalg.lstsq", "--penalty-scale", "n"], "no penalty to scale"),
+        (["numpy.linalg.lstsq", "--data", "nowhere"], "no data folder nowhere"),
+    ],
+)
+def test_the_command(cli, words, message):
+    assert_refused(cli("certify", *words), message)
+
+
+@pytest.mark.parametrize(
+    ("source", "flags", "message"),
+    [
+        ("def solve(X, y): pass", [], "has no function fit; it has lstsq, solve"),
+        ("fit = 3", [], "not a function"),
+        ("def fit(X, y:", [], "SyntaxError"),
+        ("import no_such_library", [], "No module named 'no_such_library'"),
+        ("import os; os._exit(4)", [], "does not load: its process exited with status 4"),
+        (RIGHT, ["--weights"], "cannot be called as fit(X, y, w)"),
+        (RIGHT, ["--method", "qr", "--intercept", "first"], "intercept does not apply to qr"),
+        ("def fit(X): pass", ["--method=gram-schmidt", "--require=normwise"], "does not define"),
+        (RIGHT, ["--exclude=one-column", "--exclude=several-columns"], "no ordinary problem"),
+    ],
+)
+def test_the_subject(certify_source, source, flags, message):
+    assert_refused(certify_source(source, *flags), message)
+
+
+def test_a_missing_library_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    with pytest.raises(loading.LoadError, match="pip install scikit-learn"):
+        loading.load({"solver": "sklearn.LinearRegression", "options": {}})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[tool.lsqcert]\nefort = 'quick'", "did you mean 'effort'"),
+        ("[tool.lsqcert]\nseed = 'x'", "tool.lsqcert.seed"),
+        ("[tool.lsqcert", "pyproject.toml"),
+    ],
+)
+def test_the_settings(cli, tmp_path, text, message):
+    (tmp_path / "pyproject.toml").write_text(text)
+    assert_refused(cli("certify", "numpy.linalg.lstsq"), message)
+
+
+def test_a_keyword():
+    with pytest.raises(lsqcert.InputError, match="did you mean 'intercept'"):
+        lsqcert.certify(lambda X, y: y, intercpt="first")

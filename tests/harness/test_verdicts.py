@@ -1,0 +1,224 @@
+"""The verdict rules, each through a subject that it decides."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import lsqcert
+
+NORMAL_EQUATIONS = "np.linalg.solve(X.T @ X, X.T @ y)"
+
+
+def test_lstsq_is_certified_and_shows_its_digits(cli):
+    done = cli("certify", "numpy.linalg.lstsq")
+    assert done.exit_code == 0
+    assert done.stdout.startswith("numpy.linalg.lstsq  ols  CERTIFIED  normwise stable")
+    assert done.stdout.count("NIST ") == 11
+
+
+def test_digits_on_nist_are_those_known_for_lstsq():
+    (result,) = lsqcert.certify("numpy.linalg.lstsq", effort="quick").results
+    assert result.digits["NIST Filip"] < 1
+    assert 9.5 < result.digits["NIST Longley"] < 13
+    assert result.digits["NIST NoInt2"] > 14.5
+
+
+def test_rows_scaled_by_w(certify_source):
+    done = certify_source("def fit(X, y, w): return lstsq(X * w[:, None], y * w)", "--method=wls")
+    assert (done.exit_code, done.report["schema"], done.report["verdict"]) == (1, 1, "wrong")
+    assert done.result["stability"] is None
+    finding = done.result["findings"][0]
+    assert finding["kind"] == "wrong-answer"
+    assert finding["counterexample"] == {"X": [[1], [1]], "y": [0, 1], "w": [1, 2]}
+    assert done.stdout.splitlines()[:5] == [
+        "subject.py:fit  wls  WRONG",
+        "  Rows are scaled by w, not by √w: this minimises Σ w²r².",
+        "  Smallest failing input   X = [[1], [1]]   y = [0, 1]   w = [1, 2]",
+        "  exact 2/3   got 0.8",
+        "  Breaks weighted orthogonality: XᵀWr = −0.4, should be 0.",
+    ]
+
+
+def test_sklearn_silently_drops_a_column():
+    sklearn = pytest.importorskip("sklearn")
+    if not sklearn.__version__.startswith("1.9"):
+        pytest.skip("the fault is that of scikit-learn 1.9")
+    from sklearn.linear_model import LinearRegression
+
+    report = lsqcert.certify("sklearn.LinearRegression")
+    finding = report.findings[0]
+    assert (report.verdict, finding.kind) == ("fragile", "unstable")
+    assert "silently drops column" in finding.diagnosis
+    X, y = (np.array(finding.counterexample[name]) for name in "Xy")
+    assert X.size <= 8
+    exact = np.array([float(Fraction(value)) for value in finding.exact["coef"]])[1:]
+    assert np.any(abs(LinearRegression().fit(X, y).coef_) < 1e-4 * abs(exact))
+
+
+def test_the_normal_equations_are_right_but_fragile(certify_source):
+    source = f"def fit(X, y): return {NORMAL_EQUATIONS}"
+    done = certify_source(source)
+    assert (done.exit_code, done.report["verdict"]) == (1, "fragile")
+    assert "κ²" in done.result["findings"][0]["diagnosis"]
+    assert certify_source(source, "--require", "right").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "stability", "met", "unmet"),
+    [
+        ("numpy.linalg.pinv", "forward", "certified", "normwise"),
+        ("numpy.linalg.lstsq", "normwise", "normwise", "columnwise"),
+        ("numpy.linalg.qr", "columnwise", "columnwise", None),
+    ],
+)
+def test_stability(name, stability, met, unmet):
+    (result,) = lsqcert.certify(name).results
+    assert result.stability == stability
+    assert result.meets(met)
+    assert unmet is None or not result.meets(unmet)
+
+
+def test_a_blurred_rank_is_shown_but_not_counted():
+    def fit(X, y):
+        return np.linalg.pinv(X, rcond=8e-16) @ y
+
+    (result,) = lsqcert.certify(fit).results
+    assert result.verdict == "certified"
+    (remark,) = (remark for remark in result.remarks if remark.kind == "singular")
+    X, y = (np.array(remark.counterexample[name], order=remark.order) for name in "Xy")
+    assert np.linalg.norm(X @ fit(X, y) - X @ np.linalg.lstsq(X, y)[0]) > 1e-6 * np.linalg.norm(y)
+
+
+@pytest.mark.parametrize(
+    ("on_hard_input", "kinds"),
+    [
+        ("raise ValueError('ill conditioned')", set()),
+        ("return np.full(X.shape[1], np.nan)", set()),
+        ("warnings.warn(f'κ is {np.linalg.cond(X)}')", set()),
+        ("return X[10**6]", {"crash"}),
+        ("return np.zeros(X.shape[1])", {"unstable", "singular"}),
+    ],
+)
+def test_failing_loudly(certify_source, on_hard_input, kinds):
+    done = certify_source(f"""
+        import warnings
+        def fit(X, y):
+            if len(X) >= X.shape[1] and np.linalg.cond(X) < 2000:
+                return lstsq(X, y)
+            {on_hard_input}
+            return np.ones(X.shape[1])
+    """)
+    assert {kind for kind, _ in done.kinds} == kinds
+    assert done.report["verdict"] == ("fragile" if kinds else "certified")
+    assert bool(done.result["refusals"]) == (not kinds)
+
+
+def test_a_warning_that_it_always_gives_excuses_nothing(certify_source):
+    done = certify_source(f"""
+        import warnings
+        def fit(X, y):
+            warnings.warn(f"may be inexact on {{len(X)}} rows")
+            return {NORMAL_EQUATIONS}
+    """)
+    assert ("unstable", "hard") in done.kinds
+
+
+def test_refusing_an_ordinary_problem_is_wrong_unless_declared(certify_source):
+    source = """
+        def fit(X, y, w):
+            if not w.all():
+                raise ValueError("weights must be positive")
+            return lstsq(X * np.sqrt(w)[:, None], y * np.sqrt(w))
+    """
+    done = certify_source(source, "--weights")
+    assert (done.report["verdict"], done.kinds) == ("wrong", {("crash", "ordinary")})
+    assert "only when a weight is zero" in done.result["findings"][0]["diagnosis"]
+    done = certify_source(source, "--weights", "--exclude", "zero-weights")
+    assert done.exit_code == 0
+    assert "left out: zero-weights" in done.stdout
+
+
+def test_rounding_noise_on_ordinary_problems_is_fragile(certify_source):
+    done = certify_source("""
+        def fit(X, y):
+            G = X.T @ X
+            return np.linalg.solve(G @ G, G @ (X.T @ y))
+    """)
+    assert done.report["verdict"] == "fragile"
+    assert ("unstable", "ordinary") in done.kinds
+
+
+DESCENT = """
+    def fit(X, y):
+        b = np.zeros(X.shape[1])
+        step = 1 / np.linalg.norm(X, 2) ** 2
+        for _ in range(400):
+            b += step * X.T @ ({} * y - X @ b)
+        return b
+"""
+
+
+def test_a_declared_tolerance_tells_stopping_early_from_a_wrong_formula(certify_source):
+    assert certify_source(DESCENT.format(1)).report["verdict"] == "wrong"
+    done = certify_source(DESCENT.format(1), "--tol", "1e-8")
+    assert done.report["verdict"] == "fragile"
+    assert ("not-converged", "ordinary") in done.kinds
+    assert certify_source(DESCENT.format(1.01), "--tol", "1e-8").report["verdict"] == "wrong"
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "if X.shape[0] == X.shape[1]: X = X.T",
+        "X, y = X[:1024], y[:1024]",
+        "if X.flags.f_contiguous: X = X.ravel('K').reshape(X.shape)",
+        "X = np.where(abs(X) < 1e-3, 0, X)",
+        "X = X * (np.ptp(X, axis=0) > 0)",
+        "y = np.clip(y, -500, 500)",
+        "X = X * (np.arange(X.shape[1]) < 32)",
+        "X = X.astype(np.float32).astype(float)",
+    ],
+)
+def test_a_fault_on_one_edge_is_found_and_the_counterexample_is_real(certify_source, fault):
+    source = f"def fit(X, y):\n    {fault}\n    return lstsq(X, y)"
+    finding = certify_source(source).result["findings"][0]
+    assert (finding["kind"], finding["verdict"]) == ("wrong-answer", "wrong")
+    space = {"np": np, "lstsq": lambda X, y: np.linalg.lstsq(X, y)[0]}
+    exec(source, space)
+    X, y = (np.array(finding["counterexample"][name], order=finding["order"]) for name in "Xy")
+    assert not np.allclose(space["fit"](X, y), space["lstsq"](X, y), rtol=1e-7, atol=0)
+
+
+def test_one_fault_does_not_hide_another(certify_source):
+    done = certify_source(f"""
+        def fit(X, y):
+            b = {NORMAL_EQUATIONS} * (1.1 if X.shape[1] == 1 else 1)
+            if np.isfortran(X):
+                X += 1
+            return b
+    """)
+    assert {kind for kind, _ in done.kinds} >= {"wrong-answer", "unstable", "changes-input"}
+    changes = next(f for f in done.result["findings"] if f["kind"] == "changes-input")
+    assert changes["order"] == "F"
+
+
+def test_a_run_is_repeatable_and_a_seed_changes_it(certify_source):
+    source = "def fit(X, y): return lstsq(X, y) + 1e-3 * np.random.randn(X.shape[1])"
+    first, again = certify_source(source).report, certify_source(source).report
+    assert first == again
+    assert certify_source(source, "--seed", "1").result != first["results"][0]
+
+
+@pytest.mark.parametrize(
+    ("scale", "expression", "status"),
+    [("n", "lam * len(y)", 0), ("1/2", "lam / 2", 0), ("2n", "lam * len(y)", 1)],
+)
+def test_penalty_scale(certify_source, scale, expression, status):
+    source = f"""
+        def fit(X, y, lam):
+            rows = np.sqrt({expression}) * np.eye(X.shape[1])
+            return lstsq(np.vstack([X, rows]), np.append(y, np.zeros(len(rows))))
+    """
+    done = certify_source(source, "--method=ridge", "--penalty-scale", scale, "--require=right")
+    assert done.exit_code == status

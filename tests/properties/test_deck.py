@@ -1,0 +1,57 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from lsqcert.engine.plan import dealt
+from lsqcert.properties import deck, method_named, pose
+from lsqcert.properties.features import FEATURES
+from lsqcert.properties.measures import backward_error
+
+
+def whole_deck(name, **given):
+    method = method_named(name)
+    options = method.options(**given)
+    families = deck.families_for(method, options)
+    return {family: dealt(method, options, family, 0, 1.0) for family in families}
+
+
+@pytest.mark.parametrize("options", [{}, {"weights": True, "intercept": "first"}], ids=str)
+def test_every_quota_is_met(options):
+    hands = whole_deck("ols", **options)
+    assert [f.name for f, hand in hands.items() if len(hand) < f.quota] == []
+    classes = Counter(p.exam.standard.class_ for hand in hands.values() for p in hand)
+    assert classes["ordinary"] >= 500
+    assert classes["hard"] >= 150
+    assert classes["degenerate"] >= 50
+
+
+def test_every_trait_is_both_present_and_absent():
+    problems = [p for hand in whole_deck("wls", outputs="many").values() for p in hand]
+    for name, feature in FEATURES.items():
+        if feature.argument in "Xyw":
+            assert {feature.of(problem) for problem in problems} == {True, False}, name
+    assert max(problem.extents["n"] for problem in problems) > 5000
+
+
+@pytest.mark.parametrize(
+    ("X", "class_"),
+    [
+        ([[1, 0], [1, 1], [1, 2]], "ordinary"),
+        ([[1e-3, 0], [0, 1e-3], [1e-3, 1e-3]], "hard"),
+        ([[1, 0], [0, 1e-7], [1, 1e-7]], "hard"),
+        ([[1, 0], [0, 1e-14], [1, 1e-14]], "badly-scaled"),
+        ([[1, 2], [1, 2], [1, 2]], "degenerate"),
+        ([[x, 100 * x] for x in (0.1, 0.7, 1.1)], "degenerate"),
+        ([[1, 1], [1, 1 + 1e-13], [1, 1]], "skipped"),
+    ],
+)
+def test_the_oracle_gives_the_class(X, class_):
+    assert pose("ols", X=X, y=[1, 2, 3]).exam.standard.class_ == class_
+
+
+def test_the_backward_error_is_the_size_of_a_known_change():
+    rng = np.random.default_rng(0)
+    A, y, E = rng.normal(size=(6, 2)), rng.normal(size=(6, 1)), rng.normal(size=(6, 2))
+    change = 1e-8 * E / np.linalg.norm(E) * np.linalg.norm(A, 2)
+    assert 1e-10 < backward_error(A, y, np.linalg.lstsq(A + change, y)[0]) < 1.5e-8
