@@ -55,6 +55,29 @@ def minimise(
     return b
 
 
+def is_unique(G: Array, c: Array, penalties: Array, lower_zero: Array, b: Array) -> bool:
+    """Whether the minimiser ``b`` is the only one.
+
+    The others are ``b + d`` with ``Gd = 0``, where ``d`` may move a zero ``bⱼ`` only if its
+    pull ``(c − Gb)ⱼ`` just meets the penalty, and only in the direction of that pull.
+
+    >>> G, c, ones = np.ones((2, 2)), np.array([3.0, 3]), np.ones(2)
+    >>> is_unique(G, c, ones, np.array([False, False]), np.array([2.0, 0]))
+    False
+    """
+    G, penalties = rationals(G), rationals(penalties)
+    pull = rationals(c) - product(G, b[:, None])[:, 0]
+    free = (b != 0) | ((penalties == 0) & ~lower_zero)
+    if independent_columns(G[np.ix_(free, free)])[1].size:
+        return False
+    tied = ~free & (np.where(lower_zero, pull, abs(pull)) == penalties)
+    moving = free | tied
+    signs, e = np.where(pull < 0, -1, 1)[moving], rationals(1.0 * tied[moving])
+    # With d ≥ 0 where tied, dᵀGd + (eᵀd − 1)² has the minimum 1 − eᵀd: zero if such a d exists.
+    lifted = G[np.ix_(moving, moving)] * np.outer(signs, signs) + np.outer(e, e)
+    return bool(e @ minimise(lifted, e, 0 * e, tied[moving]) != 1)
+
+
 def approximate(G: Floats, c: Floats, penalties: Floats, lower_zero: Array) -> Floats:
     """Return a guess at the minimiser, in floats and with no guarantee."""
     b = np.zeros(len(c))

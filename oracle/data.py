@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
+from flint import fmpq
 
 from .errors import InputError, unknown
 from .gram import gram
 from .linalg import product
-from .numbers import Array, array
+from .numbers import Array, array, rationals
 
 Intercept: TypeAlias = Literal["none", "first", "last"]
 
@@ -54,6 +55,13 @@ class Data:
         """Return rows of predictors with the intercept's ones in their place."""
         return with_ones(X, self.intercept)
 
+    def rows(self, X: Any) -> tuple[Array, bool]:
+        """Validate new predictors. Return their design, and whether they were a single row."""
+        rows, p = array("X", X), self.X.shape[1]
+        if rows.ndim > 2 or np.atleast_1d(rows).shape[-1] != p:
+            raise InputError(f"the fit has {p} predictors, but X has shape {rows.shape}")
+        return self.design(np.atleast_2d(rationals(rows))), rows.ndim < 2
+
     @cached_property
     def slopes(self) -> slice:
         """Where the slopes stand among the coefficients."""
@@ -88,19 +96,20 @@ class Data:
         if self.intercept == "none":
             return slopes
         p = len(slopes)
-        return self._place(self.means[p:] - product(self.means[None, :p], slopes), slopes)
+        return self.place(self.means[p:] - product(self.means[None, :p], slopes), slopes)
 
     def directions(self, slopes: Array) -> Array:
         """Complete changes of the slopes with the change ``−x̄ᵀd`` of the intercept."""
         if self.intercept == "none":
             return slopes
-        return self._place(-product(self.means[None, : len(slopes)], slopes), slopes)
+        return self.place(-product(self.means[None, : len(slopes)], slopes), slopes)
 
     def per_output(self, values: Array) -> Any:
         """Drop the last axis, that of the outputs, if the caller's ``y`` had none."""
         return values if self.many else values[..., 0]
 
-    def _place(self, intercept: Array, slopes: Array) -> Array:
+    def place(self, intercept: Array, slopes: Array) -> Array:
+        """Put a row of intercepts above or below the slopes."""
         return np.vstack([intercept, slopes] if self.intercept == "first" else [slopes, intercept])
 
     @property
@@ -151,6 +160,17 @@ def read_weights(weights: Any, rows: int) -> Array | None:
     if not w.any():
         raise InputError("the weights are all zero")
     return w
+
+
+def read_penalty(name: str, value: Any) -> fmpq:
+    """Validate a penalty or a bound: one number, not negative."""
+    number = array(name, value)
+    if number.ndim:
+        raise InputError(f"{name} must be a single number; its shape is {number.shape}")
+    penalty: fmpq = rationals(number).item()
+    if penalty < 0:
+        raise InputError(f"{name} is negative: {value}")
+    return penalty
 
 
 def _check_width(columns: int) -> None:

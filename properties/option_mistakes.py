@@ -69,6 +69,16 @@ WEIGHT_MISTAKES = (
     _other_weights("A weight of zero counts as one.", lambda w: np.where(w == 0, 1.0, w)),
 )
 
+WEIGHT_SCALE_MISTAKES = (
+    _other_weights(
+        "The weights are rescaled to sum to 1, and the penalty is not.", lambda w: w / w.sum()
+    ),
+    _other_weights(
+        "The weights are rescaled to sum to n, and the penalty is not.", lambda w: w / w.mean()
+    ),
+)
+"""These matter only beside a penalty."""
+
 INTERCEPT_MISTAKES = (
     _other_intercept("The intercept is returned at the other end.", _swapped),
     _other_intercept(
@@ -78,6 +88,10 @@ INTERCEPT_MISTAKES = (
     _other_intercept(
         "The slopes are right, but the intercept is left at zero.",
         lambda _, coef: _prepend(0 * coef[0], coef[1:]),
+    ),
+    _other_intercept(
+        "The intercept is the sum of y − Xb, not its mean.",
+        lambda exam, coef: _prepend(len(exam.problem["y"]) * coef[0], coef[1:]),
     ),
     _other_intercept(
         "No intercept is fitted: the fit passes through the origin.",

@@ -1,19 +1,20 @@
-"""Ordinary, weighted and least-norm least squares."""
+"""Ordinary, weighted, least-norm and non-negative least squares."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 
+from ..convex import ConvexFit, Terms, convex_fit
 from ..data import Data, Intercept
-from ..errors import InputError
-from ..linalg import independent_columns, product, solve, zeros
-from ..numbers import Array, array, rationals
+from ..least_norm import least_norm, spanning
+from ..linalg import product
+from ..numbers import Array, rationals
 from ..proofs import least_squares as proofs
 from ..values import Rational
 
-__all__ = ["LeastSquares", "min_norm", "ols", "wls"]
+__all__ = ["LeastSquares", "min_norm", "nnls", "ols", "wls"]
 
 
 class Prediction(Rational):
@@ -79,53 +80,76 @@ class LeastSquares:
         >>> fit.predict([2]), fit.predict([3])
         (2, 2 (not unique))
         """
-        rows, p = array("X", X), self.data.X.shape[1]
-        if rows.ndim > 2 or np.atleast_1d(rows).shape[-1] != p:
-            raise InputError(f"the fit has {p} predictors, but X has shape {rows.shape}")
-        design, kernel = self.data.design(np.atleast_2d(rationals(rows))), self.kernel.entries()
+        (design, single), kernel = self.data.rows(X), self.kernel.entries()
         values = product(design, self._columns)
         unique = (product(design, kernel) == 0).all(axis=1)
         proofs.check_predictions(design, self._columns, values)
         proofs.check_uniqueness(design, kernel, unique)
         values = self.data.per_output(values)
-        if rows.ndim == 2:
-            return Prediction(values, unique)
-        return Prediction(values[0], bool(unique[0]))
+        return Prediction(values[0], bool(unique[0])) if single else Prediction(values, unique)
 
     @property
     def _columns(self) -> Array:
         return self.coef.entries().reshape(len(self.coef), -1)
 
 
-def ols(X: Any, y: Any, *, weights: Any = None, intercept: Intercept = "none") -> LeastSquares:
+@overload
+def ols(
+    X: Any,
+    y: Any,
+    *,
+    weights: Any = ...,
+    intercept: Intercept = ...,
+    positive: Literal[False] = ...,
+) -> LeastSquares: ...
+@overload
+def ols(
+    X: Any, y: Any, *, weights: Any = ..., intercept: Intercept = ..., positive: bool
+) -> LeastSquares | ConvexFit: ...
+def ols(
+    X: Any, y: Any, *, weights: Any = None, intercept: Intercept = "none", positive: bool = False
+) -> LeastSquares | ConvexFit:
     """Minimise ``‖y − Xb‖²`` exactly, at any rank. A 2-D ``y`` is many outputs.
+
+    With ``positive`` this is ``nnls``.
 
     >>> fit = ols([[1, 0], [1, 1], [1, 2]], [1, 2, 2])
     >>> fit.coef, fit.residuals, fit.rss
     ([7/6, 1/2], [-1/6, 1/3, -1/6], 1/6)
     """
+    if positive:
+        return nnls(X, y, weights=weights, intercept=intercept)
     data = Data.read(X, y, weights, intercept)
     moments = data.moments
-    slopes, independent, kernel = _least_norm(moments.xx, moments.xy)
+    slopes, independent, kernel = least_norm(moments.xx, moments.xy)
     rss = moments.yy.diagonal() - (moments.xy * slopes).sum(axis=0)
-    coef, kernel = data.coefficients(slopes), data.directions(kernel)
-    dependent = {data.slopes.start + j for j in range(len(slopes)) if j not in independent}
-    basis = tuple(j for j in range(len(coef)) if j not in dependent)
+    coef, (basis, kernel) = data.coefficients(slopes), spanning(data, independent, kernel)
 
     proofs.check_minimiser(data.gram, coef, rss)
-    proofs.check_kernel(data.gram, basis, kernel)
     proofs.check_least_norm(coef[data.slopes], kernel[data.slopes])
     coef, rss = data.per_output(coef), data.per_output(rss)
     return LeastSquares(Rational(coef), Rational(rss), len(basis), Rational(kernel), basis, data)
 
 
-def wls(X: Any, y: Any, w: Any, *, intercept: Intercept = "none") -> LeastSquares:
+def wls(
+    X: Any, y: Any, w: Any, *, intercept: Intercept = "none", positive: bool = False
+) -> LeastSquares | ConvexFit:
     """Minimise ``Σ wᵢrᵢ²`` exactly.
 
     >>> wls([[1], [1]], [0, 1], [1, 2]).coef
     [2/3]
     """
-    return ols(X, y, weights=w, intercept=intercept)
+    return ols(X, y, weights=w, intercept=intercept, positive=positive)
+
+
+def nnls(X: Any, y: Any, *, weights: Any = None, intercept: Intercept = "none") -> ConvexFit:
+    """Minimise ``‖y − Xb‖²`` subject to ``b ≥ 0``. The intercept is free.
+
+    >>> nnls([[1, 0], [1, 1], [1, 2]], [2, 2, 1]).coef
+    [5/3, 0]
+    """
+    data = Data.read(X, y, weights, intercept)
+    return convex_fit(data, Terms.even(data, positive=True), halved=False)
 
 
 def min_norm(X: Any, y: Any, *, weights: Any = None, intercept: Intercept = "none") -> LeastSquares:
@@ -135,15 +159,3 @@ def min_norm(X: Any, y: Any, *, weights: Any = None, intercept: Intercept = "non
     [2/5, 4/5]
     """
     return ols(X, y, weights=weights, intercept=intercept)
-
-
-def _least_norm(xx: Array, xy: Array) -> tuple[Array, list[int], Array]:
-    """Solve ``xx·b = xy``. Return the shortest ``b``, the independent columns and the kernel."""
-    p = len(xx)
-    try:
-        return solve(xx, xy), list(range(p)), zeros(p, 0)
-    except ZeroDivisionError:
-        independent, kernel = independent_columns(xx)
-    # The shortest solution lies in the range of xx, which its independent columns span.
-    span = xx[:, independent]
-    return product(span, solve(product(span.T, span), xy[independent])), independent, kernel

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from ...oracle.numbers import Floats
 from ..exam import Exam, Result
 from ..measures import correct_digits, norm, relative
 from ..problem import Options
+
+Solver: TypeAlias = Callable[[Floats, Floats], Floats]
 
 
 class CoefficientExam(Exam):
@@ -20,6 +23,10 @@ class CoefficientExam(Exam):
     def columns(self, result: Result) -> Floats:
         """Return the coefficients with one column for each output."""
         return result["coef"].reshape(self.A.shape[1], -1)
+
+    def result(self, columns: Floats) -> Result:
+        """Undo ``columns``."""
+        return {"coef": columns.reshape(self.expected["coef"].shape)}
 
     def scale(self, coef: Floats) -> Floats:
         scale: Floats = np.maximum(norm(self.Y, axis=0), norm(self.D[:, None] * coef, axis=0))
@@ -35,9 +42,13 @@ class CoefficientExam(Exam):
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         """Solve a stack of perturbed problems, and return the largest error, for ``classify``."""
+        return self.worst_gap(self.slopes, A, Y, self.columns(self.expected))
+
+    def worst_gap(self, solve: Solver, A: Floats, Y: Floats, target: Floats) -> float:
+        """Return the largest ``e`` of a solver for the slopes, over a stack of problems."""
         options = self.problem.options
-        coef = [with_intercept(self.slopes, a, y, options) for a, y in zip(A, Y, strict=True)]
-        return self.gap(np.array(coef), self.columns(self.expected))
+        coef = [with_intercept(solve, a, y, options) for a, y in zip(A, Y, strict=True)]
+        return self.gap(np.array(coef), target)
 
     def slopes(self, X: Floats, Y: Floats) -> Floats:
         """Solve perturbed data that are already centred and weighted.
@@ -55,15 +66,15 @@ class CoefficientExam(Exam):
 
     def digits(self, result: Result) -> float:
         """Count those of the worst coefficient, as NIST does."""
-        exact = self.expected["coef"]
-        return correct_digits(relative(abs(result["coef"] - exact), abs(exact) + (exact == 0)))
+        got, exact = self.columns(result), self.columns(self.expected)
+        return correct_digits(relative(abs(got - exact), abs(exact) + (exact == 0)))
 
     def complaint(self, result: Result) -> str:
         return "The coefficients are off"
 
     def radii(self, result: Result) -> Result | None:
         radii = self.standard.limit * self.scale(self.columns(self.expected)) / self.D[:, None]
-        return {"coef": radii.reshape(result["coef"].shape)}
+        return self.result(radii)
 
 
 def centred(A: Floats, values: Floats, options: Options) -> tuple[Floats, Floats]:
@@ -75,9 +86,7 @@ def centred(A: Floats, values: Floats, options: Options) -> tuple[Floats, Floats
     return values - ones @ means, means
 
 
-def with_intercept(
-    solve: Callable[[Floats, Floats], Floats], A: Floats, Y: Floats, options: Options
-) -> Floats:
+def with_intercept(solve: Solver, A: Floats, Y: Floats, options: Options) -> Floats:
     """Apply a solver for the slopes to a design, whose ones may be weighted and perturbed."""
     (X, x_mean), (Y, y_mean) = (centred(A, part, options) for part in (A[:, options.slopes], Y))
     slopes = solve(X, Y)

@@ -48,8 +48,7 @@ class LeastSquaresExam(CoefficientExam):
         return classify_singular(self.A, self.basis, self.precision)
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
-        Q, R = np.linalg.qr(A)
-        return self.gap(np.linalg.solve(R, Q.mT @ Y), self.columns(self.expected))
+        return self.gap(by_qr(A, Y), self.columns(self.expected))
 
     def _independent_beyond_rounding(self) -> list[int]:
         """Drop the columns that lie within 2u of the span of earlier ones."""
@@ -98,8 +97,7 @@ class LeastSquaresExam(CoefficientExam):
         return super().complaint(result)
 
     def backward_error(self, result: Result, level: Stability) -> float:
-        D = self.D if level == "columnwise" else np.ones_like(self.D)
-        return backward_error(self.A / D, self.Y, D[:, None] * self.columns(result))
+        return scaled_backward_error(self, result, level)
 
     def radii(self, result: Result) -> Result | None:
         if self._singular_to_rounding:
@@ -154,6 +152,18 @@ class LeastNormExam(LeastSquaresExam):
 
     def _singular_radii(self, result: Result) -> Result | None:
         return CoefficientExam.radii(self, result)
+
+
+def by_qr(A: Floats, Y: Floats) -> Floats:
+    """Solve a problem of full rank in floats, or a stack of them."""
+    Q, R = np.linalg.qr(A)
+    return np.asarray(np.linalg.solve(R, Q.mT @ Y), float)
+
+
+def scaled_backward_error(exam: CoefficientExam, result: Result, level: Stability) -> float:
+    """Return the backward error as a least-squares fit of the exam's ``A`` and ``Y``."""
+    D = exam.D if level == "columnwise" else np.ones_like(exam.D)
+    return backward_error(exam.A / D, exam.Y, D[:, None] * exam.columns(result))
 
 
 def truncated(X: Floats, Y: Floats, rank: int) -> Floats:

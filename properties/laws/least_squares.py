@@ -1,12 +1,14 @@
 """The laws of least squares. Weights enter every inner product."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from ... import oracle
 from ...oracle.linalg import identity, zeros
 from ...oracle.numbers import Array
+from ..problem import Options
 from .law import Claim, Lab, centre, law
 
 
@@ -37,7 +39,30 @@ def _gradient(lab: Lab, coef: Array) -> Claim:
     return Claim(name, lab.A.T @ (lab.W * (lab.Y - lab.A @ coef)))
 
 
-@law("the normal equations")
+def unconstrained(options: Options) -> bool:
+    return not options.positive
+
+
+def stationary(lab: Lab, coef: Array, pushes: Any = 0, name: str = "") -> Iterator[Claim]:
+    """Claim that ``Xᵀr`` equals ``pushes``. With ``positive`` it may be less where ``bⱼ = 0``."""
+    name = ("XᵀWr" if lab.options.weights else "Xᵀr") + name
+    pull = _gradient(lab, coef).got - pushes
+    if not lab.options.positive:
+        yield Claim(name, pull)
+        return
+    yield Claim("a slope's negative", -_slopes(lab, coef), at_most=True)
+    yield Claim(name, _slopes(lab, pull), at_most=True)
+    yield Claim(f"b·({name})", _slopes(lab, coef * pull))
+    yield Claim(f"the intercept's {name}", np.delete(pull, lab.options.slopes, axis=0))
+
+
+@law("complementary slackness", applies=lambda options: options.positive)
+def complementary_slackness(lab: Lab) -> Iterator[Claim]:
+    """``b ≥ 0`` and ``Xᵀr ≤ 0``, with equality where ``bⱼ > 0``."""
+    yield from stationary(lab, _coef(lab))
+
+
+@law("the normal equations", applies=unconstrained)
 def normal_equations(lab: Lab) -> Iterator[Claim]:
     """``Xᵀr = 0``, so any step ``h`` raises the objective by exactly ``‖Xh‖²``."""
     b = _coef(lab)
@@ -47,7 +72,7 @@ def normal_equations(lab: Lab) -> Iterator[Claim]:
     yield Claim("J(b + h) − J(b)", rise, _squares(lab, lab.A @ h))
 
 
-@law("kernel non-uniqueness", rank="deficient")
+@law("kernel non-uniqueness", rank="deficient", applies=unconstrained)
 def kernel_non_uniqueness(lab: Lab) -> Iterator[Claim]:
     """Every point of ``b + ker X`` is optimal, and all have the same fitted values."""
     answer = lab.problem.exam.answer
@@ -62,7 +87,7 @@ def kernel_non_uniqueness(lab: Lab) -> Iterator[Claim]:
         yield Claim("a fitted value without the dependent columns", reduced, _fitted(lab))
 
 
-@law("QR equivalence", rank="full")
+@law("QR equivalence", rank="full", applies=unconstrained)
 def qr_equivalence(lab: Lab) -> Iterator[Claim]:
     """``Rb = Qᵀy``, ``ŷ = QQᵀy``, and ``‖Xc − y‖² = ‖Rc − Qᵀy‖² + ‖y − QQᵀy‖²`` for any ``c``.
 
@@ -89,8 +114,8 @@ def qr_equivalence(lab: Lab) -> Iterator[Claim]:
 
 @law("weighted orthogonality", applies=lambda options: options.weights)
 def weighted_orthogonality(lab: Lab) -> Iterator[Claim]:
-    """``XᵀWr = 0``."""
-    yield _gradient(lab, _coef(lab))
+    """``XᵀWr = 0``, in the columns that no constraint holds at zero."""
+    yield from stationary(lab, _coef(lab))
 
 
 @law("the meaning of weights", applies=lambda options: options.weights)
@@ -116,7 +141,7 @@ def mean_point(lab: Lab) -> Iterator[Claim]:
     yield Claim("Σwr", lab.w @ (lab.Y - lab.A @ _coef(lab)))
 
 
-@law("nested fits")
+@law("nested fits", applies=unconstrained)
 def nested_fits(lab: Lab) -> Iterator[Claim]:
     """Adding a column never raises RSS, and refitting ``ŷ`` returns ``ŷ``."""
     b = _coef(lab)
@@ -127,7 +152,7 @@ def nested_fits(lab: Lab) -> Iterator[Claim]:
     yield Claim("RSS with a column added", larger, _squares(lab, lab.Y - lab.A @ b), at_most=True)
 
 
-@law("the hat matrix")
+@law("the hat matrix", applies=unconstrained)
 def hat_matrix(lab: Lab) -> Iterator[Claim]:
     """``H`` is idempotent, its trace is the rank, and ``WH`` is symmetric."""
     units = identity(len(lab.X))[lab.w > 0]
@@ -144,7 +169,7 @@ def _linear(lab: Lab) -> Claim:
     return Claim("b(2y − v)", combined, 2 * _coef(lab) - _coef(lab, y=other))
 
 
-@law("linearity", rank="full")
+@law("linearity", rank="full", applies=unconstrained)
 def linearity(lab: Lab) -> Iterator[Claim]:
     """The coefficients are linear in ``y``."""
     yield _linear(lab)
@@ -158,7 +183,7 @@ def row_order(lab: Lab) -> Iterator[Claim]:
     yield Claim("a coefficient with the rows shuffled", shuffled, _coef(lab))
 
 
-@law("mixing of columns")
+@law("mixing of columns", applies=unconstrained)
 def column_mix(lab: Lab) -> Iterator[Claim]:
     """An invertible mix ``XM`` has the same fit, and at full rank the coefficients ``M⁻¹b``."""
     p = lab.X.shape[1]
@@ -170,7 +195,7 @@ def column_mix(lab: Lab) -> Iterator[Claim]:
         yield Claim("M·b(XM)", M @ mixed, _slopes(lab, _coef(lab)))
 
 
-@law("Frisch–Waugh–Lovell", rank="full")
+@law("Frisch–Waugh–Lovell", rank="full", applies=unconstrained)
 def frisch_waugh_lovell(lab: Lab) -> Iterator[Claim]:
     """``bⱼ = ⟨zⱼ,y⟩/⟨zⱼ,zⱼ⟩``, where ``zⱼ`` is the residual of column ``j`` on the others."""
     b = _coef(lab)
@@ -180,7 +205,7 @@ def frisch_waugh_lovell(lab: Lab) -> Iterator[Claim]:
         yield Claim(f"b[{j}]", b[j], (lab.w * z) @ lab.Y / ((lab.w * z) @ z))
 
 
-@law("decoupling of orthogonal columns", rank="full")
+@law("decoupling of orthogonal columns", rank="full", applies=unconstrained)
 def orthogonal_columns(lab: Lab) -> Iterator[Claim]:
     """On orthogonal columns each coefficient is that of a simple regression."""
     ones_first = np.roll(lab.A, int(lab.options.intercept == "last"), axis=1)

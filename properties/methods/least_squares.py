@@ -1,4 +1,4 @@
-"""Ordinary, weighted and least-norm least squares, and their known mistakes."""
+"""Ordinary, weighted, least-norm and non-negative least squares, and their known mistakes."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,16 +6,23 @@ from functools import partial
 from ...oracle.methods.least_squares import min_norm, ols
 from ..deck import designs
 from ..deck.families import FAMILIES, family, without_intercept
+from ..deck.penalties import PENALISED_FAMILIES
 from ..exam import Exam, Result
 from ..exams.coefficients import centred, with_intercept
+from ..exams.convex import ConvexExam
 from ..exams.least_squares import LeastNormExam, LeastSquaresExam, truncated
 from ..laws import least_squares as laws
 from ..measures import singular_values
 from ..method import DESIGN, RESPONSE, Method
 from ..mistakes import WITNESSES, Evidence, Observation, another_answer, squared_condition
 from ..option_mistakes import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
-from ..problem import Options
+from ..penalty_mistakes import POSITIVE_MISTAKES, roughly
+from ..problem import Options, Problem
 from ..standards import Class
+
+
+def _exam(problem: Problem) -> Exam:
+    return (ConvexExam if problem.options.positive else LeastSquaresExam)(problem)
 
 
 def _one_column_at_a_time(exam: Exam) -> Result | None:
@@ -63,6 +70,7 @@ def _cut(seen: Observation, centre: bool) -> tuple[float, float] | None:
 _MISTAKES = (
     *WEIGHT_MISTAKES,
     *INTERCEPT_MISTAKES,
+    *POSITIVE_MISTAKES,
     another_answer(
         "y is regressed on each column alone, which is right only for orthogonal columns.",
         _one_column_at_a_time,
@@ -77,11 +85,12 @@ OLS = Method(
     arguments=(DESIGN, RESPONSE),
     returns=("coef",),
     reference=ols,
-    exam=LeastSquaresExam,
+    exam=_exam,
     families=FAMILIES,
     laws=(
         laws.weighted_orthogonality,
         laws.normal_equations,
+        laws.complementary_slackness,
         laws.kernel_non_uniqueness,
         laws.qr_equivalence,
         laws.weights_as_rows,
@@ -96,7 +105,7 @@ OLS = Method(
         laws.outputs_decouple,
     ),
     mistakes=_MISTAKES,
-    accepts=("intercept", "weights", "outputs"),
+    accepts=("intercept", "weights", "outputs", "positive"),
     borrows=("ols", "wls", "min-norm"),
     stabilities=("forward", "normwise", "columnwise"),
 )
@@ -114,7 +123,29 @@ MIN_NORM = replace(
     reference=min_norm,
     exam=LeastNormExam,
     families=(*FAMILIES, _INDEPENDENT_ROWS),
-    laws=(laws.least_norm, *OLS.laws),
+    laws=(laws.least_norm, *(law for law in OLS.laws if law is not laws.complementary_slackness)),
+    accepts=("intercept", "weights", "outputs"),
 )
 
-METHODS = (OLS, WLS, MIN_NORM)
+
+NNLS = replace(
+    MIN_NORM,
+    name="nnls",
+    summary="Any minimiser of ‖y − Xb‖² with b ≥ 0",
+    reference=ols,
+    exam=_exam,
+    families=PENALISED_FAMILIES,
+    laws=(
+        laws.complementary_slackness,
+        laws.weights_as_rows,
+        laws.mean_point,
+        laws.row_order,
+        laws.outputs_decouple,
+    ),
+    mistakes=roughly(*POSITIVE_MISTAKES, *WEIGHT_MISTAKES, *INTERCEPT_MISTAKES),
+    implies={"positive": True},
+    stabilities=("forward",),
+    iterative=True,
+)
+
+METHODS = (OLS, WLS, MIN_NORM, NNLS)

@@ -137,8 +137,8 @@ def test_a_faulty_solver_gives_no_answer(monkeypatch):
     ],
 )
 def test_a_faulty_kernel_gives_no_answer(fault, claim, monkeypatch):
-    right = least_squares._least_norm
-    monkeypatch.setattr(least_squares, "_least_norm", lambda xx, xy: fault(*right(xx, xy)))
+    right = least_squares.least_norm
+    monkeypatch.setattr(least_squares, "least_norm", lambda xx, xy: fault(*right(xx, xy)))
     with refused(claim):
         ols(X, Y)
 

@@ -1,0 +1,143 @@
+"""Penalties to go with drawn data, and the families in which penalised fits go wrong."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...oracle.active_set import approximate
+from ...oracle.numbers import Floats
+from ..measures import singular_values
+from ..standards import Class
+from . import companions as c
+from . import designs as d
+from .families import FAMILIES, family
+from .family import Draw, Family
+
+_ROUND = (1.0, 1.0, 0.5, 2.0, 0.1, 3.0, 10.0)
+
+
+def reduced(draw: Draw, args: Mapping[str, Any]) -> tuple[Floats, Floats]:
+    """Return ``X`` and the first output as the penalty sees them: centred, and times ``√w``."""
+    X = args["X"]
+    data = np.column_stack([X, args["y"].reshape(len(X), -1)[:, 0]])
+    w = args["w"] if draw.options.weights else np.ones(len(X))
+    data = np.sqrt(w)[:, None] * (data - draw.ones * np.average(data, axis=0, weights=w))
+    return data[:, :-1], data[:, -1]
+
+
+def fraction_of(draw: Draw, largest: float) -> float:
+    """Draw a penalty for a fit that vanishes from ``largest`` on: 0, tiny, round, at it or past."""
+    top = largest if 0 < largest < math.inf else 1.0
+    usual = [top * draw.decades(-2, -0.3), top * draw.rng.uniform(0.05, 0.5)] * 4
+    edges = (0.0, top * draw.severity(-10, -3), top, top * draw.pick(1.01, 2, 100))
+    high, plain = top * draw.rng.uniform(0.5, 1), draw.pick(*_ROUND)
+    return float(draw.pick(*usual, *edges, high, plain, plain))
+
+
+def l1_penalty(draw: Draw, X: Floats, y: Floats) -> float:
+    """As ``fraction_of``, with a share on a knot and a share that lets weak directions in."""
+    pull = X.T @ y
+    largest = float((pull if draw.options.positive else abs(pull)).max())
+    lam, share = fraction_of(draw, largest), draw.rng.random()
+    if share < 0.12:
+        return _knot_below(X.T @ X, pull, min(lam, largest), draw.options.positive) or lam
+    if share < 0.35 and largest > 0:
+        sigma = _spectrum(X)
+        return float(lam * (sigma[-1] / sigma[0]) ** draw.rng.uniform(0.5, 2))
+    return lam
+
+
+def l2_penalty(draw: Draw, X: Floats) -> float:
+    """Draw a ridge penalty: 0, tiny, huge, round, or among the squared singular values."""
+    squares = _spectrum(X) ** 2
+    least, most = squares[-1], squares[0]
+    among = least * (most / least) ** draw.rng.random()
+    usual = [among * draw.decades(-1.5, 0.7), least * draw.decades(-3, 0), draw.pick(*_ROUND)] * 3
+    edges = (0.0, least * draw.severity(-12, -4), most * draw.decades(1, 3))
+    return float(draw.pick(*usual, *edges))
+
+
+def _spectrum(X: Floats) -> Floats:
+    """Return the singular values that are more than rounding, or 1 if there is none."""
+    sigma = singular_values(X)
+    return sigma[sigma > 1e-14 * sigma[0]] if sigma[0] else np.ones(1)
+
+
+def _knot_below(G: Floats, c: Floats, lam: float, positive: bool) -> float:
+    """Return the next knot of the lasso's path, exactly if it is a short fraction, or else 0."""
+    signs = np.sign(approximate(G, c, np.full(len(c), max(lam, 0)), np.full(len(c), positive)))
+    on = np.flatnonzero(signs)
+    if not np.isfinite(signs).all():
+        return 0.0
+    with np.errstate(all="ignore"):
+        start, rate = np.linalg.lstsq(G[np.ix_(on, on)], np.column_stack([c[on], signs[on]]))[0].T
+        pull, slope = (c - G[:, on] @ start)[signs == 0], (G[:, on] @ rate)[signs == 0]
+        knots = np.r_[start / rate, pull / (1 - slope), -pull / (1 + slope) * (not positive)]
+    knot = float(knots[knots < lam].max(initial=0.0))
+    short = float(np.float32(knot)) if knot < 1e38 else knot
+    return short if math.isclose(knot, short, rel_tol=1e-12) else knot
+
+
+def thinned(families: Iterable[Family], share: float) -> tuple[Family, ...]:
+    """Return the families with a share of their quotas, for a method whose oracle is costly."""
+    return tuple(replace(f, quota=math.ceil(f.quota * share)) for f in families)
+
+
+def _equal_weights(draw: Draw, X: Floats) -> Floats:
+    return np.full(len(X), draw.pick(1.0, 0.25, 3.0))
+
+
+def _mild_weights(draw: Draw, X: Floats) -> Floats:
+    return draw.either(draw.whole(1, 3, len(X)), draw.rng.uniform(0.3, 1.5, len(X)))
+
+
+def _orthogonal(draw: Draw) -> Floats:
+    """Columns as long as the ones, and orthogonal to them. Without ones, of any equal length."""
+    X = draw.either(lambda: d.factorial(draw), lambda: d.orthonormal(draw))
+    length = np.sqrt(len(X)) * (1 if draw.ones else draw.pick(1, 0.3, 3))
+    scaled: Floats = X * (length / np.linalg.norm(X[:, 0]))
+    return scaled
+
+
+def _entangled(draw: Draw) -> Floats:
+    """Correlated enough for columns to leave and return, yet gentle."""
+    p = draw.between(2, 6)
+    n = draw.between(3 * p, 40)
+    return draw.normal(n, p) + draw.normal(n, 1) * draw.normal(p) * draw.rng.uniform(0.7, 1.7)
+
+
+def _tied(draw: Draw, X: Floats) -> Floats:
+    """A whole response on which columns often pull equally hard."""
+    return X @ draw.rng.choice([-1.0, 1, 1], X.shape[1]) + draw.whole(-1, 1, len(X)) * draw.pick(
+        0, 1
+    )
+
+
+def _balanced(draw: Draw) -> Floats:
+    return draw.pick(d.factorial, d.dummies, d.binary)(draw)  # type: ignore[no-any-return]
+
+
+_O = Class.ORDINARY
+
+PENALISED_FAMILIES = (
+    *(f for f in FAMILIES if f.name != "dependent to rounding"),
+    family("orthogonal", _O, 30, _orthogonal, c.noisy(0.01, 0.3), _equal_weights),
+    family("entangled", _O, 50, _entangled, c.noisy(0.01, 0.3, 1), _mild_weights),
+    family("ties", _O, 25, _balanced, _tied, _equal_weights),
+)
+"""For a penalty without a quadratic part. The new ones tell a fault from slow convergence."""
+
+QUADRATIC_FAMILIES = (
+    *(f for f in PENALISED_FAMILIES if f.target is not Class.DEGENERATE),
+    family("wide, penalised", _O, 30, d.wide),
+    family("dummy trap, penalised", _O, 10, d.dummy_trap),
+    family("dependent, penalised", _O, 15, d.dependent_column),
+    family("constant column, penalised", _O, 8, d.constant_column),
+    family("wide, barely penalised", Class.HARD, 6, d.wide),
+    family("dependent, barely penalised", Class.HARD, 6, d.dependent_column),
+    family("dependent, unpenalised", Class.DEGENERATE, 10, d.dependent_column),
+)
+"""For a penalty with one, which makes wide and singular designs ordinary."""

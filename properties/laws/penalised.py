@@ -1,0 +1,258 @@
+"""The laws of ridge, the lasso and their kin. Weights enter every inner product."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq
+
+from ... import oracle
+from ...oracle.linalg import identity, solve, zeros
+from ...oracle.numbers import Array
+from ...oracle.values import elementwise
+from ..exams.penalised import problem_penalties
+from .law import Claim, Lab, law
+from .least_squares import _coef, _fitted, _gradient, _slopes, _squares, stationary, unconstrained
+
+
+def _terms(lab: Lab) -> tuple[fmpq, fmpq]:
+    """Return ``l1`` and ``l2`` of the elastic net that a ridge, lasso or elastic net is."""
+    if "l1" in lab.args:
+        return lab.args["l1"].item(), lab.args["l2"].item()
+    lam = lab.args["lam"].item()
+    return (fmpq(0), lam) if lab.problem.method.name == "ridge" else (lam, fmpq(0))
+
+
+def _ask(lab: Lab, method: Any, *arguments: Any, positive: bool = False) -> Array:
+    """Return the oracle's coefficients by another method, on the same data."""
+    options = {"weights": lab.w, "intercept": lab.options.intercept}
+    coef: Array = method(lab.X, lab.Y, *arguments, positive=positive, **options).coef.entries()
+    return coef
+
+
+def _pull(lab: Lab, coef: Array) -> Array:
+    return _slopes(lab, _gradient(lab, coef).got)
+
+
+def _reach(lab: Lab, pull: Array) -> Array:
+    """Return the part of a pull that can move a slope from zero."""
+    reach: Array = pull if lab.options.positive else abs(pull)
+    return reach
+
+
+def _soft(lab: Lab, z: Array, l1: fmpq) -> Array:
+    """Soft thresholding, written without a branch so that it holds for balls."""
+    up, down = (z - l1 + abs(z - l1)) / 2, (z + l1 - abs(z + l1)) / 2
+    soft: Array = up if lab.options.positive else up + down
+    return soft
+
+
+def _optimal(lab: Lab, b: Array, pull: Array, l1: Any, name: str = "xⱼᵀr") -> Iterator[Claim]:
+    if lab.options.positive:
+        yield Claim("a slope's negative", -b, at_most=True)
+    yield Claim(name if lab.options.positive else f"|{name}|", _reach(lab, pull), l1, at_most=True)
+    yield Claim(f"bⱼ·({name})", b * pull, l1 * abs(b))
+
+
+def _centred(lab: Lab, values: Array) -> Array:
+    centred: Array = values - lab.options.ones * (lab.w @ values) / lab.w.sum()
+    return centred
+
+
+def _orthogonalised(lab: Lab) -> Array:
+    Z: Array = oracle.gram_schmidt(_centred(lab, lab.X), weights=lab.w).Z.entries()
+    return Z
+
+
+# Ridge.
+
+
+@law("the ridge equations")
+def ridge_equations(lab: Lab) -> Iterator[Claim]:
+    """``Xᵀr = λb``, and the intercept is free."""
+    coef = _coef(lab)
+    pushes = zeros(*coef.shape)
+    pushes[lab.options.slopes] = _terms(lab)[1] * _slopes(lab, coef)
+    yield from stationary(lab, coef, pushes, " − λb")
+
+
+@law("augmentation", applies=unconstrained)
+def augmentation(lab: Lab) -> Iterator[Claim]:
+    """``l2`` is the same as the extra rows ``√l2·I`` with responses of zero."""
+    (l1, l2), p = _terms(lab), lab.X.shape[1]
+    if l2:  # unit rows of weight l2 need no root
+        X = np.vstack([_centred(lab, lab.X), identity(p)])
+        Y = np.vstack([_centred(lab, lab.Y), zeros(p, lab.Y.shape[1])])
+        plain = oracle.lasso(X, Y, l1, weights=np.append(lab.w, [l2] * p))
+        yield Claim("a slope", _slopes(lab, _coef(lab)), plain.coef.entries())
+
+
+@law("shrinkage along singular vectors", rank="full", applies=unconstrained)
+def spectral_shrinkage(lab: Lab) -> Iterator[Claim]:
+    """For ``X = UDVᵀ`` the fit is ``Σ uⱼ·dⱼ²/(dⱼ² + λ)·uⱼᵀy``."""
+    Z, v = _orthogonalised(lab), lab.whole(lab.X.shape[1], low=1)
+    X = Z @ (identity(len(v)) - 2 * np.outer(v, v) / (v @ v))  # Z is UD, and V a reflection
+    shrunk = Z.T @ (lab.W * lab.Y) / (_squares(lab, Z) + _terms(lab)[1])[:, None]
+    yield Claim("a fitted value", X @ _slopes(lab, _coef(lab, X=X)), Z @ shrunk)
+
+
+@law("the posterior mean", applies=unconstrained)
+def posterior_mean(lab: Lab) -> Iterator[Claim]:
+    """With errors of variance ``λ/wᵢ`` and a prior ``N(0, I)``, ``b = Cov(b, y)·Var(y)⁻¹·y``."""
+    if lam := _terms(lab)[1]:
+        X, Y = (_centred(lab, values)[lab.w > 0] for values in (lab.X, lab.Y))
+        variance = X @ X.T + identity(len(X)) * (lam / lab.w[lab.w > 0])
+        yield Claim("a slope", _slopes(lab, _coef(lab)), X.T @ solve(variance, Y))
+
+
+@law("monotone shrinkage", applies=unconstrained)
+def monotone_shrinkage(lab: Lab) -> Iterator[Claim]:
+    """``‖b‖`` never rises with ``λ``. It starts from the least-norm fit, and avoids the kernel."""
+    if lam := _terms(lab)[1]:
+        least = oracle.min_norm(lab.X, lab.Y, weights=lab.w, intercept=lab.options.intercept)
+        fits = (least.coef.entries(), _coef(lab), _coef(lab, lam=3 * lam))
+        start, here, later = ((_slopes(lab, b) * _slopes(lab, b)).sum(axis=0) for b in fits)
+        yield Claim("‖b‖²", here, start, at_most=True)
+        yield Claim("‖b‖² at 3λ", later, here, at_most=True)
+        yield Claim("kᵀb", _slopes(lab, least.kernel.entries()).T @ _slopes(lab, fits[1]))
+
+
+# The lasso and the elastic net.
+
+
+@law("the lasso's optimality conditions")
+def lasso_optimality(lab: Lab) -> Iterator[Claim]:
+    """``xⱼᵀr − l2·bⱼ`` is ``l1·sign bⱼ`` where ``bⱼ ≠ 0``, and at most ``l1`` in size elsewhere."""
+    (l1, l2), coef = _terms(lab), _coef(lab)
+    b = _slopes(lab, coef)
+    yield from _optimal(lab, b, _pull(lab, coef) - l2 * b, l1, "xⱼᵀr − l2·bⱼ" if l2 else "xⱼᵀr")
+
+
+@law("the coordinate update")
+def fixed_point(lab: Lab) -> Iterator[Claim]:
+    """``(‖xⱼ‖² + l2)·bⱼ = soft(xⱼᵀ(r + xⱼbⱼ), l1)``: coordinate descent has nothing left to do."""
+    (l1, l2), coef = _terms(lab), _coef(lab)
+    b, squares = _slopes(lab, coef), _squares(lab, lab.X)[:, None]
+    yield Claim(
+        "(‖xⱼ‖² + l2)·bⱼ", (squares + l2) * b, _soft(lab, _pull(lab, coef) + squares * b, l1)
+    )
+
+
+@law("the largest penalty")
+def vanishing(lab: Lab) -> Iterator[Claim]:
+    """The slopes are zero from ``l1 = ‖Xᵀy‖∞`` on."""
+    largest = _reach(lab, lab.X.T @ (lab.W * _centred(lab, lab.Y))).max()
+    for l1 in (largest, 2 * largest) if largest > 0 else ():
+        changes = {problem_penalties(lab.problem)[0]: l1}
+        yield Claim(
+            "a slope at the largest penalty or past it", _slopes(lab, _coef(lab, **changes))
+        )
+
+
+@law("uniqueness of the fit")
+def unique_fit(lab: Lab) -> Iterator[Claim]:
+    """The fitted values and the penalty do not depend on the order of the columns."""
+    X = lab.X[:, ::-1]
+    yield Claim("a fitted value with the columns reversed", _fitted(lab, X), _fitted(lab))
+    norms = (
+        _terms(lab)[0] * abs(_slopes(lab, b)).sum(axis=0) for b in (_coef(lab, X=X), _coef(lab))
+    )
+    yield Claim("l1·‖b‖₁ with the columns reversed", *norms)
+
+
+# All three.
+
+
+@law("thresholding on orthogonal columns", rank="full")
+def thresholding(lab: Lab) -> Iterator[Claim]:
+    """On orthogonal columns ``bⱼ = soft(xⱼᵀy, l1)/(‖xⱼ‖² + l2)``."""
+    (l1, l2), Z = _terms(lab), _orthogonalised(lab)
+    simple = _soft(lab, Z.T @ (lab.W * lab.Y), l1) / (_squares(lab, Z) + l2)[:, None]
+    yield Claim("a slope on orthogonal columns", _slopes(lab, _coef(lab, X=Z)), simple)
+
+
+@law("the bound form")
+def bound_form(lab: Lab) -> Iterator[Claim]:
+    """No slopes with norms as small have less RSS: not these shuffled, and not these shrunk."""
+    X, Y, b = _centred(lab, lab.X), _centred(lab, lab.Y), _slopes(lab, _coef(lab))
+    for rival in (b[lab.shuffled(len(b))], b * fmpq(9, 10)):
+        yield Claim("RSS", _squares(lab, Y - X @ b), _squares(lab, Y - X @ rival), at_most=True)
+
+
+@law("degrees of freedom", applies=lambda options: options.outputs == "one")
+def divergence(lab: Lab) -> Iterator[Claim]:
+    """Away from the knots, ``Σ ∂ŷᵢ/∂yᵢ`` is the oracle's ``df``."""
+    problem, step = lab.problem, fmpq(1, 64)
+    nudged = [lab.Y + step * unit[:, None] for unit in identity(len(lab.Y))[lab.w > 0]]
+    if _terms(lab)[0] or lab.options.positive:
+        for Y in nudged:
+            moved = problem.method.solve({**problem.args, "y": Y[:, 0]}, lab.options)
+            pair = (_slopes(lab, fit.coef.entries()) for fit in (moved, problem.exam.answer))
+            if not np.array_equal(*map(np.sign, pair)):
+                return
+    slopes = (np.hstack([_fitted(lab, y=Y) for Y in nudged]) - _fitted(lab)) / step
+    yield Claim("Σ ∂ŷᵢ/∂yᵢ", slopes.trace(), problem.exam.answer.df.entries())
+
+
+@law("the scale of the weights", rank="full", applies=lambda options: options.weights)
+def weight_scale(lab: Lab) -> Iterator[Claim]:
+    """A common factor in the weights divides the penalty."""
+    changes = {name: 4 * lab.args[name] for name in problem_penalties(lab.problem)}
+    (scaled,), (plain,) = lab.solve(w=4 * lab.w, **changes).values(), lab.solve().values()
+    yield Claim("a coefficient with the weights and the penalty times 4", scaled, plain)
+
+
+# Variants of the lasso.
+
+
+@law("the adaptive lasso's optimality conditions", rank="full")
+def adaptive_optimality(lab: Lab) -> Iterator[Claim]:
+    """The lasso's conditions hold for the columns times ``|bⱼ^ols|^ν``."""
+    nu, coef = lab.args["nu"].item(), _coef(lab)
+    power = int(nu.numerator) if nu.denominator == 1 else arb(nu)
+    sizes, b = abs(_slopes(lab, _ask(lab, oracle.ols))), _slopes(lab, coef)
+    yield Claim("a slope whose least-squares value is zero", b[sizes == 0])
+    factors = elementwise(lambda size: size and size**power, sizes)
+    lam = lab.args["lam"].item()
+    yield from _optimal(lab, b, factors * _pull(lab, coef), lam, "|bⱼ^ols|^ν·xⱼᵀr")
+
+
+@law("indifference to units", rank="full")
+def unit_free(lab: Lab) -> Iterator[Claim]:
+    """At ``ν = 1`` the adaptive lasso's fit does not depend on the units of the columns."""
+    X = lab.X * lab.whole(lab.X.shape[1], low=1)
+    scaled, plain = lab.design(X) @ _coef(lab, X=X, nu=fmpq(1)), lab.A @ _coef(lab, nu=fmpq(1))
+    yield Claim("a fitted value with the columns rescaled", scaled, plain)
+
+
+@law("the relaxed lasso's optimality conditions", rank="full")
+def relaxed_optimality(lab: Lab) -> Iterator[Claim]:
+    """The slopes are zero where the lasso's are, and elsewhere meet its conditions at ``lam2``."""
+    first = _ask(lab, oracle.lasso, lab.args["lam"], positive=lab.options.positive)
+    kept, coef = _slopes(lab, first) != 0, _coef(lab)
+    b = _slopes(lab, coef)
+    yield Claim("a slope that the lasso drops", b[~kept])
+    yield from _optimal(lab, b[kept], _pull(lab, coef)[kept], lab.args["lam2"].item())
+
+
+@law("no relaxation", rank="full")
+def no_relaxation(lab: Lab) -> Iterator[Claim]:
+    """At ``lam2 = lam`` the relaxed lasso is the lasso."""
+    plain = _ask(lab, oracle.lasso, lab.args["lam"], positive=lab.options.positive)
+    yield Claim("a coefficient at lam2 = lam", _coef(lab, lam2=lab.args["lam"]), plain)
+
+
+@law("optimality along the grid")
+def grid_optimality(lab: Lab) -> Iterator[Claim]:
+    """Each row meets the lasso's conditions at its own ``λ``, and has a free intercept."""
+    for lam, row in zip(lab.args["lambdas"], lab.solve()["coefs"], strict=True):
+        coef = row.reshape(len(row), -1)
+        yield from _optimal(lab, _slopes(lab, coef), _pull(lab, coef), lam)
+        yield Claim("Σwr", np.delete(_gradient(lab, coef).got, lab.options.slopes, axis=0))
+
+
+@law("indifference to the grid's order", rank="full")
+def grid_order(lab: Lab) -> Iterator[Claim]:
+    """A warm start changes nothing: reversing the grid reverses the rows."""
+    backwards = lab.solve(lambdas=lab.args["lambdas"][::-1])["coefs"]
+    yield Claim("a coefficient with the grid reversed", backwards[::-1], lab.solve()["coefs"])
