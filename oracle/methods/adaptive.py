@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from flint import arb, ctx, fmpq
 
 from ..convex import ConvexFit, Terms, convex_fit
@@ -105,7 +104,8 @@ class EnclosedLasso:
         near = fit.coef.entries().reshape(self.rank, -1)[data.slopes]
         G, c = data.moments.xx, data.moments.xy
         balls = proofs.enclose(G, c, penalties, self._positive, near)
-        return np.where(self._sizes != 0, balls, fmpq(0))
+        balls[self._sizes == 0] = fmpq(0)
+        return balls
 
     def _enclose(self) -> Any:
         return self._completed(self._slopes(), lambda means: means)

@@ -16,6 +16,7 @@ def enclose(G: Array, c: Array, penalties: Array, positive: bool, near: Array) -
     p = len(G)
     inverse = arb_mat(G.tolist()).solve(arb_mat(matrix(np.eye(p))), nonstop=True)
     radii = [inverse.trace() * sum(ball.rad() for ball in column) for column in penalties.T]
-    balls = near + np.array([arb(0, 1) * radius for radius in radii])
+    balls: Array = near + np.array([arb(0, 1) * radius for radius in radii])
     pulls = c - G @ balls
-    return np.where((pulls if positive else abs(pulls)) < penalties, fmpq(0), balls)
+    balls[(pulls if positive else abs(pulls)) < penalties] = fmpq(0)
+    return balls

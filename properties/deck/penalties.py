@@ -14,7 +14,7 @@ from ..standards import Class
 from . import companions as c
 from . import designs as d
 from .families import FAMILIES, family
-from .family import Draw, Family
+from .family import Design, Draw, Family
 
 _ROUND = (1.0, 1.0, 0.5, 2.0, 0.1, 3.0, 10.0)
 
@@ -111,13 +111,13 @@ def _entangled(draw: Draw) -> Floats:
 
 def _tied(draw: Draw, X: Floats) -> Floats:
     """A whole response on which columns often pull equally hard."""
-    return X @ draw.rng.choice([-1.0, 1, 1], X.shape[1]) + draw.whole(-1, 1, len(X)) * draw.pick(
-        0, 1
-    )
+    signal: Floats = X @ draw.rng.choice([-1.0, 1, 1], X.shape[1])
+    return draw.either(signal, signal + draw.whole(-1, 1, len(X)))
 
 
 def _balanced(draw: Draw) -> Floats:
-    return draw.pick(d.factorial, d.dummies, d.binary)(draw)  # type: ignore[no-any-return]
+    design: Design = draw.pick(d.factorial, d.dummies, d.binary)
+    return design(draw)
 
 
 _O = Class.ORDINARY

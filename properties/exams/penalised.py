@@ -115,7 +115,8 @@ class PenalisedExam(CoefficientExam):
 
     def whole_penalty(self, slopes: Floats) -> Floats:
         """Return ``penalty`` with the quadratic one."""
-        return self.penalty(slopes) + (slopes * (self.l2 / 2 * slopes)).sum(axis=0)
+        quadratic: Floats = (slopes * (self.l2 / 2 * slopes)).sum(axis=0)
+        return self.penalty(slopes) + quadratic
 
     def complaint(self, result: Result) -> str:
         if self.standard.class_ is not Class.DEGENERATE:

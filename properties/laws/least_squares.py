@@ -12,7 +12,7 @@ from ..problem import Options
 from .law import Claim, Lab, centre, law
 
 
-def _coef(lab: Lab, **changes: Array) -> Array:
+def _coef(lab: Lab, **changes: Any) -> Array:
     """Solve, and return one column of coefficients for each output."""
     coef = lab.solve(**changes)["coef"]
     return coef.reshape(len(coef), -1)

@@ -187,8 +187,10 @@ def divergence(lab: Lab) -> Iterator[Claim]:
     if _terms(lab)[0] or lab.options.positive:
         for Y in nudged:
             moved = problem.method.solve({**problem.args, "y": Y[:, 0]}, lab.options)
-            pair = (_slopes(lab, fit.coef.entries()) for fit in (moved, problem.exam.answer))
-            if not np.array_equal(*map(np.sign, pair)):
+            after, before = (
+                _slopes(lab, fit.coef.entries()) for fit in (moved, problem.exam.answer)
+            )
+            if not np.array_equal(np.sign(after), np.sign(before)):
                 return
     slopes = (np.hstack([_fitted(lab, y=Y) for Y in nudged]) - _fitted(lab)) / step
     yield Claim("Σ ∂ŷᵢ/∂yᵢ", slopes.trace(), problem.exam.answer.df.entries())

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from flint import fmpq
 
-from lsqcert.oracle import ProofError, gram_schmidt, ols
+from lsqcert.oracle import ProofError, gram_schmidt, least_norm, ols
 from lsqcert.oracle.gram import plain_product
 from lsqcert.oracle.methods import least_squares, orthogonalisation
 from lsqcert.oracle.numbers import rationals
@@ -123,8 +123,8 @@ def test_the_modular_check_does_not_overflow_on_the_largest_residues():
 
 
 def test_a_faulty_solver_gives_no_answer(monkeypatch):
-    solve = least_squares.solve
-    monkeypatch.setattr(least_squares, "solve", lambda a, b: solve(a, b) + HAIR)
+    solve = least_norm.solve
+    monkeypatch.setattr(least_norm, "solve", lambda a, b: solve(a, b) + HAIR)
     with refused("XᵀWXb = XᵀWy"):
         ols(X, Y)
 
