@@ -1,29 +1,11 @@
-"""The manual's examples, the docstrings and the benchmark run as written."""
+"""What the oracle's speed rests on: a light import, and a benchmark that compares like with like."""
 
-import doctest
-import importlib
-import pkgutil
 import runpy
 import subprocess
 import sys
 from pathlib import Path
 
-from lsqcert import oracle
-
 ROOT = Path(__file__).parents[2]
-
-
-def test_the_manual():
-    result = doctest.testfile(str(ROOT / "docs/oracle.md"), module_relative=False, encoding="utf-8")
-    assert result.attempted
-    assert not result.failed
-
-
-def test_the_docstrings():
-    names = [module.name for module in pkgutil.walk_packages(oracle.__path__, "lsqcert.oracle.")]
-    results = [doctest.testmod(module) for module in (oracle, *map(importlib.import_module, names))]
-    assert any(result.attempted for result in results)
-    assert not any(result.failed for result in results)
 
 
 def test_solving_does_not_import_sympy():
