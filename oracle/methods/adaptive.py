@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from flint import arb, ctx, fmpq
 
 from ..convex import ConvexFit, Terms, convex_fit

@@ -12,7 +12,15 @@ from ...oracle.numbers import Array
 from ...oracle.values import elementwise
 from ..exams.penalised import problem_penalties
 from .law import Claim, Lab, law
-from .least_squares import _coef, _fitted, _gradient, _slopes, _squares, stationary, unconstrained
+from .least_squares import (
+    coef_of,
+    fitted_of,
+    gradient_of,
+    slopes_of,
+    squares_of,
+    stationary,
+    unconstrained,
+)
 
 
 def _terms(lab: Lab) -> tuple[fmpq, fmpq]:
@@ -31,7 +39,7 @@ def _ask(lab: Lab, method: Any, *arguments: Any, positive: bool = False) -> Arra
 
 
 def _pull(lab: Lab, coef: Array) -> Array:
-    return _slopes(lab, _gradient(lab, coef).got)
+    return slopes_of(lab, gradient_of(lab, coef).got)
 
 
 def _reach(lab: Lab, pull: Array) -> Array:
@@ -70,9 +78,9 @@ def _orthogonalised(lab: Lab) -> Array:
 @law("the ridge equations")
 def ridge_equations(lab: Lab) -> Iterator[Claim]:
     """``Xᵀr = λb``, and the intercept is free."""
-    coef = _coef(lab)
+    coef = coef_of(lab)
     pushes = zeros(*coef.shape)
-    pushes[lab.options.slopes] = _terms(lab)[1] * _slopes(lab, coef)
+    pushes[lab.options.slopes] = _terms(lab)[1] * slopes_of(lab, coef)
     yield from stationary(lab, coef, pushes, " − λb")
 
 
@@ -84,7 +92,7 @@ def augmentation(lab: Lab) -> Iterator[Claim]:
         X = np.vstack([_centred(lab, lab.X), identity(p)])
         Y = np.vstack([_centred(lab, lab.Y), zeros(p, lab.Y.shape[1])])
         plain = oracle.lasso(X, Y, l1, weights=np.append(lab.w, [l2] * p))
-        yield Claim("a slope", _slopes(lab, _coef(lab)), plain.coef.entries())
+        yield Claim("a slope", slopes_of(lab, coef_of(lab)), plain.coef.entries())
 
 
 @law("shrinkage along singular vectors", rank="full", applies=unconstrained)
@@ -92,8 +100,8 @@ def spectral_shrinkage(lab: Lab) -> Iterator[Claim]:
     """For ``X = UDVᵀ`` the fit is ``Σ uⱼ·dⱼ²/(dⱼ² + λ)·uⱼᵀy``."""
     Z, v = _orthogonalised(lab), lab.whole(lab.X.shape[1], low=1)
     X = Z @ (identity(len(v)) - 2 * np.outer(v, v) / (v @ v))  # Z is UD, and V a reflection
-    shrunk = Z.T @ (lab.W * lab.Y) / (_squares(lab, Z) + _terms(lab)[1])[:, None]
-    yield Claim("a fitted value", X @ _slopes(lab, _coef(lab, X=X)), Z @ shrunk)
+    shrunk = Z.T @ (lab.W * lab.Y) / (squares_of(lab, Z) + _terms(lab)[1])[:, None]
+    yield Claim("a fitted value", X @ slopes_of(lab, coef_of(lab, X=X)), Z @ shrunk)
 
 
 @law("the posterior mean", applies=unconstrained)
@@ -102,7 +110,7 @@ def posterior_mean(lab: Lab) -> Iterator[Claim]:
     if lam := _terms(lab)[1]:
         X, Y = (_centred(lab, values)[lab.w > 0] for values in (lab.X, lab.Y))
         variance = X @ X.T + identity(len(X)) * (lam / lab.w[lab.w > 0])
-        yield Claim("a slope", _slopes(lab, _coef(lab)), X.T @ solve(variance, Y))
+        yield Claim("a slope", slopes_of(lab, coef_of(lab)), X.T @ solve(variance, Y))
 
 
 @law("monotone shrinkage", applies=unconstrained)
@@ -110,11 +118,11 @@ def monotone_shrinkage(lab: Lab) -> Iterator[Claim]:
     """``‖b‖`` never rises with ``λ``. It starts from the least-norm fit, and avoids the kernel."""
     if lam := _terms(lab)[1]:
         least = oracle.min_norm(lab.X, lab.Y, weights=lab.w, intercept=lab.options.intercept)
-        fits = (least.coef.entries(), _coef(lab), _coef(lab, lam=3 * lam))
-        start, here, later = ((_slopes(lab, b) * _slopes(lab, b)).sum(axis=0) for b in fits)
+        fits = (least.coef.entries(), coef_of(lab), coef_of(lab, lam=3 * lam))
+        start, here, later = ((slopes_of(lab, b) * slopes_of(lab, b)).sum(axis=0) for b in fits)
         yield Claim("‖b‖²", here, start, at_most=True)
         yield Claim("‖b‖² at 3λ", later, here, at_most=True)
-        yield Claim("kᵀb", _slopes(lab, least.kernel.entries()).T @ _slopes(lab, fits[1]))
+        yield Claim("kᵀb", slopes_of(lab, least.kernel.entries()).T @ slopes_of(lab, fits[1]))
 
 
 # The lasso and the elastic net.
@@ -123,16 +131,16 @@ def monotone_shrinkage(lab: Lab) -> Iterator[Claim]:
 @law("the lasso's optimality conditions")
 def lasso_optimality(lab: Lab) -> Iterator[Claim]:
     """``xⱼᵀr − l2·bⱼ`` is ``l1·sign bⱼ`` where ``bⱼ ≠ 0``, and at most ``l1`` in size elsewhere."""
-    (l1, l2), coef = _terms(lab), _coef(lab)
-    b = _slopes(lab, coef)
+    (l1, l2), coef = _terms(lab), coef_of(lab)
+    b = slopes_of(lab, coef)
     yield from _optimal(lab, b, _pull(lab, coef) - l2 * b, l1, "xⱼᵀr − l2·bⱼ" if l2 else "xⱼᵀr")
 
 
 @law("the coordinate update")
 def fixed_point(lab: Lab) -> Iterator[Claim]:
     """``(‖xⱼ‖² + l2)·bⱼ = soft(xⱼᵀ(r + xⱼbⱼ), l1)``: coordinate descent has nothing left to do."""
-    (l1, l2), coef = _terms(lab), _coef(lab)
-    b, squares = _slopes(lab, coef), _squares(lab, lab.X)[:, None]
+    (l1, l2), coef = _terms(lab), coef_of(lab)
+    b, squares = slopes_of(lab, coef), squares_of(lab, lab.X)[:, None]
     yield Claim(
         "(‖xⱼ‖² + l2)·bⱼ", (squares + l2) * b, _soft(lab, _pull(lab, coef) + squares * b, l1)
     )
@@ -145,7 +153,7 @@ def vanishing(lab: Lab) -> Iterator[Claim]:
     for l1 in (largest, 2 * largest) if largest > 0 else ():
         changes = {problem_penalties(lab.problem)[0]: l1}
         yield Claim(
-            "a slope at the largest penalty or past it", _slopes(lab, _coef(lab, **changes))
+            "a slope at the largest penalty or past it", slopes_of(lab, coef_of(lab, **changes))
         )
 
 
@@ -153,9 +161,10 @@ def vanishing(lab: Lab) -> Iterator[Claim]:
 def unique_fit(lab: Lab) -> Iterator[Claim]:
     """The fitted values and the penalty do not depend on the order of the columns."""
     X = lab.X[:, ::-1]
-    yield Claim("a fitted value with the columns reversed", _fitted(lab, X), _fitted(lab))
+    yield Claim("a fitted value with the columns reversed", fitted_of(lab, X), fitted_of(lab))
     norms = (
-        _terms(lab)[0] * abs(_slopes(lab, b)).sum(axis=0) for b in (_coef(lab, X=X), _coef(lab))
+        _terms(lab)[0] * abs(slopes_of(lab, b)).sum(axis=0)
+        for b in (coef_of(lab, X=X), coef_of(lab))
     )
     yield Claim("l1·‖b‖₁ with the columns reversed", *norms)
 
@@ -167,16 +176,16 @@ def unique_fit(lab: Lab) -> Iterator[Claim]:
 def thresholding(lab: Lab) -> Iterator[Claim]:
     """On orthogonal columns ``bⱼ = soft(xⱼᵀy, l1)/(‖xⱼ‖² + l2)``."""
     (l1, l2), Z = _terms(lab), _orthogonalised(lab)
-    simple = _soft(lab, Z.T @ (lab.W * lab.Y), l1) / (_squares(lab, Z) + l2)[:, None]
-    yield Claim("a slope on orthogonal columns", _slopes(lab, _coef(lab, X=Z)), simple)
+    simple = _soft(lab, Z.T @ (lab.W * lab.Y), l1) / (squares_of(lab, Z) + l2)[:, None]
+    yield Claim("a slope on orthogonal columns", slopes_of(lab, coef_of(lab, X=Z)), simple)
 
 
 @law("the bound form")
 def bound_form(lab: Lab) -> Iterator[Claim]:
     """No slopes with norms as small have less RSS: not these shuffled, and not these shrunk."""
-    X, Y, b = _centred(lab, lab.X), _centred(lab, lab.Y), _slopes(lab, _coef(lab))
+    X, Y, b = _centred(lab, lab.X), _centred(lab, lab.Y), slopes_of(lab, coef_of(lab))
     for rival in (b[lab.shuffled(len(b))], b * fmpq(9, 10)):
-        yield Claim("RSS", _squares(lab, Y - X @ b), _squares(lab, Y - X @ rival), at_most=True)
+        yield Claim("RSS", squares_of(lab, Y - X @ b), squares_of(lab, Y - X @ rival), at_most=True)
 
 
 @law("degrees of freedom", applies=lambda options: options.outputs == "one")
@@ -188,11 +197,11 @@ def divergence(lab: Lab) -> Iterator[Claim]:
         for Y in nudged:
             moved = problem.method.solve({**problem.args, "y": Y[:, 0]}, lab.options)
             after, before = (
-                _slopes(lab, fit.coef.entries()) for fit in (moved, problem.exam.answer)
+                slopes_of(lab, fit.coef.entries()) for fit in (moved, problem.exam.answer)
             )
             if not np.array_equal(np.sign(after), np.sign(before)):
                 return
-    slopes = (np.hstack([_fitted(lab, y=Y) for Y in nudged]) - _fitted(lab)) / step
+    slopes = (np.hstack([fitted_of(lab, y=Y) for Y in nudged]) - fitted_of(lab)) / step
     yield Claim("Σ ∂ŷᵢ/∂yᵢ", slopes.trace(), problem.exam.answer.df.entries())
 
 
@@ -210,9 +219,9 @@ def weight_scale(lab: Lab) -> Iterator[Claim]:
 @law("the adaptive lasso's optimality conditions", rank="full")
 def adaptive_optimality(lab: Lab) -> Iterator[Claim]:
     """The lasso's conditions hold for the columns times ``|bⱼ^ols|^ν``."""
-    nu, coef = lab.args["nu"].item(), _coef(lab)
+    nu, coef = lab.args["nu"].item(), coef_of(lab)
     power = int(nu.numerator) if nu.denominator == 1 else arb(nu)
-    sizes, b = abs(_slopes(lab, _ask(lab, oracle.ols))), _slopes(lab, coef)
+    sizes, b = abs(slopes_of(lab, _ask(lab, oracle.ols))), slopes_of(lab, coef)
     yield Claim("a slope whose least-squares value is zero", b[sizes == 0])
     factors = elementwise(lambda size: size and size**power, sizes)
     lam = lab.args["lam"].item()
@@ -223,7 +232,7 @@ def adaptive_optimality(lab: Lab) -> Iterator[Claim]:
 def unit_free(lab: Lab) -> Iterator[Claim]:
     """At ``ν = 1`` the adaptive lasso's fit does not depend on the units of the columns."""
     X = lab.X * lab.whole(lab.X.shape[1], low=1)
-    scaled, plain = lab.design(X) @ _coef(lab, X=X, nu=fmpq(1)), lab.A @ _coef(lab, nu=fmpq(1))
+    scaled, plain = lab.design(X) @ coef_of(lab, X=X, nu=fmpq(1)), lab.A @ coef_of(lab, nu=fmpq(1))
     yield Claim("a fitted value with the columns rescaled", scaled, plain)
 
 
@@ -231,8 +240,8 @@ def unit_free(lab: Lab) -> Iterator[Claim]:
 def relaxed_optimality(lab: Lab) -> Iterator[Claim]:
     """The slopes are zero where the lasso's are, and elsewhere meet its conditions at ``lam2``."""
     first = _ask(lab, oracle.lasso, lab.args["lam"], positive=lab.options.positive)
-    kept, coef = _slopes(lab, first) != 0, _coef(lab)
-    b = _slopes(lab, coef)
+    kept, coef = slopes_of(lab, first) != 0, coef_of(lab)
+    b = slopes_of(lab, coef)
     yield Claim("a slope that the lasso drops", b[~kept])
     yield from _optimal(lab, b[kept], _pull(lab, coef)[kept], lab.args["lam2"].item())
 
@@ -241,7 +250,7 @@ def relaxed_optimality(lab: Lab) -> Iterator[Claim]:
 def no_relaxation(lab: Lab) -> Iterator[Claim]:
     """At ``lam2 = lam`` the relaxed lasso is the lasso."""
     plain = _ask(lab, oracle.lasso, lab.args["lam"], positive=lab.options.positive)
-    yield Claim("a coefficient at lam2 = lam", _coef(lab, lam2=lab.args["lam"]), plain)
+    yield Claim("a coefficient at lam2 = lam", coef_of(lab, lam2=lab.args["lam"]), plain)
 
 
 @law("optimality along the grid")
@@ -249,8 +258,8 @@ def grid_optimality(lab: Lab) -> Iterator[Claim]:
     """Each row meets the lasso's conditions at its own ``λ``, and has a free intercept."""
     for lam, row in zip(lab.args["lambdas"], lab.solve()["coefs"], strict=True):
         coef = row.reshape(len(row), -1)
-        yield from _optimal(lab, _slopes(lab, coef), _pull(lab, coef), lam)
-        yield Claim("Σwr", np.delete(_gradient(lab, coef).got, lab.options.slopes, axis=0))
+        yield from _optimal(lab, slopes_of(lab, coef), _pull(lab, coef), lam)
+        yield Claim("Σwr", np.delete(gradient_of(lab, coef).got, lab.options.slopes, axis=0))
 
 
 @law("indifference to the grid's order", rank="full")
