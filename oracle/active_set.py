@@ -22,6 +22,8 @@ from .rounding import rounded
 
 _JITTER = 2.0**-44
 """Added to the unit diagonal in floats, where rounding blurs the rank."""
+_LEAPS = 8
+"""Rounds in floats that change every sign at once. They often end at the answer, but can cycle."""
 
 
 def minimise(
@@ -39,9 +41,21 @@ def minimise(
     >>> minimise(G, c, ones, np.array([False, True])).tolist()
     [3/2, 0]
     """
+    b = search(G, c, penalties, lower_zero, guess)
+    check_optimal(G, c, penalties, lower_zero, b)
+    return b
+
+
+def search(
+    G: Array, c: Array, penalties: Array, lower_zero: Array, guess: Array | None = None
+) -> Array:
+    """As ``minimise``, for a caller that checks the answer in a wider setting."""
     G, c, penalties = rationals(G), rationals(c), rationals(penalties)
     if guess is None:
-        guess = approximate(rounded(G), rounded(c), rounded(penalties), lower_zero)
+        lower = rounded(G[triangle := np.tri(len(c), dtype=bool)])  # half the work
+        floats = np.empty(G.shape)
+        floats[triangle] = floats.T[triangle] = lower
+        guess = approximate(floats, rounded(c), rounded(penalties), lower_zero)
     signs = _signs(guess, lower_zero)
     programme = _Programme(G, c, penalties, lower_zero, solve, product)
     try:
@@ -51,7 +65,6 @@ def minimise(
         independent, _ = independent_columns(G[np.ix_(active, active)])
         signs[np.delete(active, independent)] = 0
         *_, b = programme.descend(zeros(len(c)), signs)
-    check_optimal(G, c, penalties, lower_zero, b)
     return b
 
 
@@ -84,9 +97,15 @@ def approximate(G: Floats, c: Floats, penalties: Floats, lower_zero: Array) -> F
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError, InputError):
         G = G + np.diag(_JITTER * G.diagonal())
         programme = _Programme(G, c, penalties, lower_zero, np.linalg.solve, np.matmul)
-        signs = _signs(c * (abs(c) > penalties), lower_zero)
-        if all(np.isfinite(part).all() for part in (G, c, penalties)):
-            *_, b = islice(programme.descend(b, signs), 4 * len(c) + 1)
+        signs = np.zeros(len(c), int)
+        for _ in range(_LEAPS):
+            z = c - G @ b + G.diagonal() * b
+            before, signs = signs, _signs(z * (abs(z) > penalties), lower_zero)
+            if (signs == before).all():
+                return b
+            b = programme.solved(signs != 0, c - signs * penalties)
+        if np.isfinite(b).all():
+            *_, b = islice(programme.descend(np.zeros(len(c)), signs), 4 * len(c) + 1)
     return b
 
 
@@ -113,14 +132,14 @@ class _Programme:
             b = self._settle(b, signs)
             yield b
             active, idle = np.flatnonzero(signs), np.flatnonzero(signs == 0)
-            pull = self.c[idle] - self.product(self.G[np.ix_(idle, active)], b[active, None])[:, 0]
+            pull = self.c[idle] - self.product(self.G[idle][:, active], b[active, None])[:, 0]
             gain = np.where(self.lower_zero[idle], pull, abs(pull)) - self.penalties[idle]
             if not (gain > 0).any():
                 return
             best = gain.argmax()
             j, sign = idle[best], 1 if pull[best] > 0 else -1
             # Along this direction column j enters, and the active ones stay stationary.
-            direction = self._solved(active, -sign * self.G[:, j])
+            direction = self.solved(active, -sign * self.G[:, j])
             direction[j] += sign
             curvature = sign * (self.G[j] @ direction)
             signs[j] = sign
@@ -129,7 +148,7 @@ class _Programme:
     def _settle(self, b: Array, signs: Array) -> Array:
         """Go to the minimum for ``signs``, dropping each column that reaches zero on the way."""
         for _ in range(len(b) + 1):  # each pass but the last drops a column
-            target = self._solved(np.flatnonzero(signs), self.c - signs * self.penalties)
+            target = self.solved(signs != 0, self.c - signs * self.penalties)
             if not (self._signed & (signs * target < 0)).any():
                 break
             b = self._move(b, signs, target - b, 1)
@@ -148,10 +167,10 @@ class _Programme:
         moved: Array = (b + length * direction) * abs(signs)
         return moved
 
-    def _solved(self, active: Array, right: Array) -> Array:
+    def solved(self, active: Array, right: Array) -> Array:
         """Solve the equations of the active columns, with zeros elsewhere."""
-        b = 0 * right
-        b[active] = self.solve(self.G[np.ix_(active, active)], right[active, None])[:, 0]
+        b = 0 * self.c
+        b[active] = self.solve(self.G[active][:, active], right[active, None])[:, 0]
         return b
 
     @property

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from flint import fmpq
 
-from .active_set import is_unique, minimise
+from .active_set import is_unique, search
 from .data import Data
 from .least_norm import least_norm, spanning
 from .linalg import independent_columns, product, solve, zeros
@@ -35,9 +35,9 @@ class Terms:
 
     def programme(self, data: Data, k: int) -> tuple[Array, Array, Array, Array]:
         """Return the arguments of ``minimise`` for the allowed slopes of output ``k``."""
-        kept = np.flatnonzero(self.allowed[:, k])
-        G = _shifted(data.moments.xx[np.ix_(kept, kept)], self.l2)
-        return G, data.moments.xy[kept, k], self.l1[kept, k], np.full(len(kept), self.positive)
+        kept = self.allowed[:, k]
+        G = _shifted(data.moments.xx[kept][:, kept], self.l2)
+        return G, data.moments.xy[kept, k], self.l1[kept, k], np.full(len(G), self.positive)
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +135,7 @@ def convex_fit(data: Data, terms: Terms, *, halved: bool = True) -> ConvexFit:
     for k, allowed in enumerate(terms.allowed.T):
         G, c, l1, lower_zero = terms.programme(data, k)
         if terms.positive or l1.any():
-            slopes[allowed, k] = minimise(G, c, l1, lower_zero)
+            slopes[allowed, k] = search(G, c, l1, lower_zero)
         else:
             slopes[allowed, k] = least_norm(G, c[:, None])[0][:, 0]
     coef = data.coefficients(slopes)

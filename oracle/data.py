@@ -88,7 +88,8 @@ class Data:
         centred, p = self.gram, self.X.shape[1]
         if self.intercept != "none":
             rows = self.gram[self._others]
-            centred = rows[:, self._others] - np.outer(rows[:, self._ones], self.means)
+            centred, (i, j) = rows[:, self._others], np.nonzero(np.tri(len(rows), dtype=bool))
+            centred[i, j] = centred[j, i] = centred[i, j] - rows[i, self._ones] * self.means[j]
         return Moments(centred[:p, :p], centred[:p, p:], centred[p:, p:])
 
     def coefficients(self, slopes: Array) -> Array:

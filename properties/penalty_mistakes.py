@@ -69,7 +69,7 @@ _UNITS: dict[str, Callable[[Problem], float]] = {
     "{}": lambda _: 1.0,
     "{}n": lambda problem: problem.extents["n"],
     "{}/n": lambda problem: 1 / problem.extents["n"],
-    "{}Σw": lambda problem: float(problem.args.get("w", np.ones(1)).sum()),
+    "{}w": lambda problem: float(problem.args.get("w", np.ones(1)).sum()),
 }
 
 
@@ -110,9 +110,9 @@ def _scaled_by(constant: Fraction | float, form: str, unit: Callable[[Problem], 
         factor = f"{top}/({bottom}n)" if bottom else f"{top}/n"
     else:
         factor = (form.format("" if top == "1" else top) or "1") + f"/{bottom}" * bool(bottom)
-    advice = "" if "Σ" in factor else f" If that is meant, use --penalty-scale {factor}."
     return another_answer(
-        f"The penalty is on another scale: it acts as {factor} times the one given.{advice}",
+        f"The penalty is on another scale: it acts as {factor.replace('w', 'Σw')} times the one "
+        f"given. If that is meant, use --penalty-scale {factor}.",
         lambda exam: _with_penalties(exam, lambda lam: lam * float(constant) * unit(exam.problem)),
     )
 

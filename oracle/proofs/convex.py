@@ -24,7 +24,7 @@ def check_fit(
         penalties[slopes], kept[slopes] = l1[:, k], allowed[:, k]
         require(not b[~kept].any(), "bⱼ = 0 in the columns left out")
         c, bounded = gram[:q, q + k], sloped & positive
-        check_optimal(G[np.ix_(kept, kept)], c[kept], penalties[kept], bounded[kept], b[kept])
+        check_optimal(G[kept][:, kept], c[kept], penalties[kept], bounded[kept], b[kept])
 
 
 def check_rss(gram: Array, coef: Array, rss: Array) -> None:

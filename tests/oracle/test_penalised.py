@@ -208,7 +208,7 @@ def test_the_checkers_refuse_a_hair(monkeypatch):
         proofs.check_rss(fit.data.gram, fit.coef.entries()[:, None], [fit.rss.entries() + hair])
     with pytest.raises(ProofError):
         proofs.check_hat(np.ones((1, 1)), fmpq(1), np.array([[fmpq(1, 2) + hair]]))
-    right = convex.minimise
-    monkeypatch.setattr(convex, "minimise", lambda *arguments: right(*arguments) + hair)
+    right = convex.search
+    monkeypatch.setattr(convex, "search", lambda *arguments: right(*arguments) + hair)
     with pytest.raises(ProofError):
         oracle.lasso(L, Y, 1)
