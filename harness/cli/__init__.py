@@ -8,6 +8,7 @@ import click
 
 from .cases import cases
 from .certify import certify
+from .grade import assignment, grade
 from .listing import methods, subjects
 
 
@@ -38,5 +39,5 @@ def main() -> None:
     """Is this regression code right? Exact references and a verdict for least squares."""
 
 
-for command in (certify, cases, methods, subjects):
+for command in (certify, grade, assignment, cases, methods, subjects):
     main.add_command(command)

@@ -18,21 +18,40 @@ LOAD_SECONDS = 20
 """The least time allowed for loading. A longer limit on calls raises it."""
 _TICK = 0.05
 _LONGEST_LINE = 16 * MAX_ENTRIES + 1000
+_LINE_COST = 100
+"""The bytes that it takes to keep an empty line."""
 
 
 class Child:
-    """A process, and the lines that it has written. After the last comes None."""
+    """A process, and the lines that it has written. After the last comes None.
 
-    def __init__(self, process: psutil.Process, requests: IO[bytes], replies: IO[bytes]) -> None:
+    One that writes more than ``most`` bytes with no request between is no longer listened to.
+    """
+
+    def __init__(
+        self, process: psutil.Process, requests: IO[bytes], replies: IO[bytes], most: int = 2**62
+    ) -> None:
         self.process, self.requests = process, requests
+        self._most, self._heard = most, 0
         self.lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         threading.Thread(target=self._read, args=[replies], daemon=True).start()
 
     def _read(self, replies: IO[bytes]) -> None:
         with replies:
-            while line := replies.readline(_LONGEST_LINE):
+            while self._heard < self._most and (line := replies.readline(_LONGEST_LINE)):
+                self._heard += len(line) + _LINE_COST
                 self.lines.put(line.decode("utf-8", "replace").rstrip("\r\n"))
         self.lines.put(None)
+
+    def ask(self, request: bytes) -> None:
+        self._heard = 0
+        with contextlib.suppress(OSError):  # its death shows in the reply
+            self.requests.write(request)
+            self.requests.flush()
+
+    def worker(self, pid: int) -> psutil.Process:
+        """Return the process that said it was ready under this id."""
+        return psutil.Process(pid)
 
     def end(self) -> int | None:
         """Kill it and whatever it started, and return its exit code."""
@@ -49,6 +68,7 @@ class _Clock:
     def __init__(self, process: psutil.Process, limit: float) -> None:
         self._process, self._left = process, limit
         self._used: dict[int, float] = {}
+        self.slept = 0.0
 
     def tick(self) -> None:
         """Account for one more tick. Raises TimeoutError past the limit."""
@@ -59,6 +79,7 @@ class _Clock:
                 computed += used - self._used.get(process.pid, used)
                 self._used[process.pid] = used
                 busy |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        self.slept += 0 if busy else _TICK
         self._left -= computed if busy and not psutil.WINDOWS else _TICK
         if self._left < _TICK:  # the first tick goes uncounted
             raise TimeoutError
@@ -71,13 +92,13 @@ class Piped(Runner):
         self._worker: psutil.Process | None = None
         self._called = False
         self._said = ""
+        self.slept = 0.0
+        """How long calls have waited for anything but a core."""
 
     def call(self, arguments: Sequence[Any]) -> Outcome:
         worker = self._ready()
         self._called = True
-        with contextlib.suppress(OSError):  # its death shows in the reply
-            self._child.requests.write(wire.request(arguments))
-            self._child.requests.flush()
+        self._child.ask(wire.request(arguments))
         clock, lines = _Clock(worker, self._timeout), list[str]()
         try:
             while (line := self._next(clock)) != "end":
@@ -87,6 +108,8 @@ class Piped(Runner):
         except TimeoutError:
             self.refresh()
             return Outcome(failure="timeout")
+        finally:
+            self.slept += clock.slept
         return wire.read_reply(lines)
 
     def poll(self) -> None:
@@ -100,8 +123,12 @@ class Piped(Runner):
         if self._worker is not None and self._called:
             _kill(self._worker)
             line: str | None = ""
-            while line is not None and not line.startswith("died "):
-                line = self._child.lines.get()
+            clock = _Clock(self._child.process, LOAD_SECONDS)
+            try:
+                while line is not None and not line.startswith("died "):
+                    line = self._next(clock)
+            except TimeoutError:
+                line = None
             self._bury(line)
 
     def close(self) -> None:
@@ -136,7 +163,7 @@ class Piped(Runner):
         if word == "version":
             self.version = rest
         elif word == "ready":
-            self._worker, self._called = psutil.Process(int(rest)), False
+            self._worker, self._called = self._child.worker(int(rest)), False
         elif line:
             self._said = line[:200]
 

@@ -1,0 +1,101 @@
+"""``lsqcert grade`` and ``lsqcert assignment``."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command()
+@click.argument("assignment_file", metavar="ASSIGNMENT", type=_PATH)
+@click.argument("source", metavar="SUBMISSIONS", type=_PATH)
+@click.option("--out", required=True, type=_PATH, metavar="DIR", help="The results folder.")
+@click.option("--gradebook", type=_PATH, metavar="CSV", help="A Canvas or Moodle export to fill.")
+@click.option("--column", metavar="NAME", help="Its column for the grade [the title].")
+@click.option("--regrade", multiple=True, metavar="STUDENT", help="Run this student again.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Students at once [the cores].")
+@click.option("--python", metavar="PATH", help="The interpreter for the students' code.")
+@click.option("--uncontained", is_flag=True, help="Run their code with all your own rights.")
+def grade(out: Path, jobs: int | None, uncontained: bool, **given: Any) -> None:
+    """Grade SUBMISSIONS: a folder, or a zip from Canvas or Moodle.
+
+    Running it again grades only what has changed or was not finished.
+    """
+    from ..grading import classroom, feedback, results
+    from .display import Display
+
+    with Display() as display:
+        grades = classroom.grade(
+            out=out, workers=jobs, contained=not uncontained, progress=display.step, **given
+        )
+    overview = results.overview(grades)
+    click.echo(feedback.render("class.txt", grades=grades, out=out, **overview), nl=False)
+
+
+@click.group()
+def assignment() -> None:
+    """Start an assignment, check work against it, or pack it for Gradescope."""
+
+
+@assignment.command()
+@click.argument("folder", type=_PATH)
+@click.option("--method", "methods", multiple=True, required=True, help="Once for each task.")
+@click.option("--intercept", type=click.Choice(["none", "first", "last"]), help="For every task.")
+@click.option("--title", help="As in the gradebook [the folder's name].")
+def new(**given: Any) -> None:
+    """Write FOLDER/assignment.yaml, and the students' files in FOLDER/handout."""
+    from ..grading.handout import start
+
+    click.echo("\n".join(map(str, start(**given))))
+
+
+@assignment.command()
+@click.argument("file", metavar="ASSIGNMENT", type=_PATH)
+def handout(file: Path) -> None:
+    """Write the students' files again, in the folder handout beside ASSIGNMENT."""
+    from ..grading.assignment import load
+    from ..grading.handout import write
+
+    click.echo("\n".join(map(str, write(load(file), file.parent / "handout"))))
+
+
+@assignment.command()
+@click.argument("file", metavar="ASSIGNMENT", type=_PATH)
+@click.argument("work", type=_PATH)
+def check(file: Path, work: Path) -> None:
+    """Try your own WORK, a file or folder, on practice problems. It is not contained.
+
+    The exit status is 0 for full marks and 1 for less.
+    """
+    from ..grading import feedback, single
+    from ..grading.assignment import load
+
+    given, short = load(file), False
+    grades = single.graded(given, single.PUBLIC_SEED, work, None)
+    for task, result in zip(given.tasks, grades, strict=True):
+        click.echo(feedback.render("task.txt", task=task, result=result))
+        short |= result.score != round(task.points, 2)
+    sys.exit(int(short))
+
+
+@assignment.command()
+@click.argument("file", metavar="ASSIGNMENT", type=_PATH)
+@click.option("--out", type=_PATH, default="autograder.zip", metavar="ZIP", show_default=True)
+def gradescope(file: Path, out: Path) -> None:
+    """Build the autograder zip for Gradescope. It holds the seed: keep it private."""
+    from ..grading.gradescope import build
+
+    build(file, out)
+    click.echo(out)
+
+
+@assignment.command(hidden=True)
+@click.argument("root", type=_PATH)
+def autograde(root: Path) -> None:
+    """Grade the submission in Gradescope's folder ROOT. The zip's script runs this."""
+    from ..grading.gradescope import run
+
+    run(root)

@@ -1,0 +1,85 @@
+"""Renders the templates. In those that end in ``.html``, every value is escaped."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from ..reports.terminal import printable
+from . import wording
+from .assignment import Task
+from .grades import number
+
+MOST_SHOWN = 60
+"""An answer with more numbers is shown in part."""
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(number=number, lesson=wording.lesson, answers=_answers)
+    environment.globals.update(VERDICTS=wording.VERDICTS, LINES=wording.LINES, snippet=snippet)
+    return environment
+
+
+def _shown(value: Any) -> Any:
+    """A student's words cannot move the cursor or reverse the text around them."""
+    return "\n".join(map(printable, value.split("\n"))) if type(value) is str else value
+
+
+def snippet(task: Task, finding: Mapping[str, Any]) -> str:
+    """Write the calls that show a finding, to paste after the student's own code."""
+    last = dict(finding["counterexample"])
+    order = ', order="F"' * (finding["order"] == "F")
+    dtype = f", dtype=np.{task.dtype}" * (task.options.dtype != "float64")
+    whole = {argument.name for argument in task.record.arguments if argument.whole}
+    lines = ["import numpy as np"]
+    for arguments in (*last.pop("history", []), last):
+        for name, value in arguments.items():
+            keywords = dtype * (name not in whole) + order * (np.ndim(value) > 1)
+            if np.ndim(value) > 1 and len(value) <= 12:
+                rows = f",\n{' ' * len(f'{name} = np.array([')}".join(map(repr, value))
+                lines.append(f"{name} = np.array([{rows}]{keywords})")
+            else:
+                array = f"np.array({value!r}{keywords})" if np.ndim(value) else repr(value)
+                lines.append(f"{name} = {array}")
+        lines.append(f"print({task.call})")
+    return "\n".join(lines)
+
+
+def _answers(finding: Mapping[str, Any]) -> list[tuple[str, str, str | None]]:
+    """Return each part's name, its exact value, and the student's if there is one."""
+    got = finding["got"] or {}
+    return [
+        (name, _array(exact), _array(got[name]) if name in got else None)
+        for name, exact in finding["exact"].items()
+    ]
+
+
+def _array(value: Any) -> str:
+    return np.array2string(
+        np.array(value, object),
+        max_line_width=72,
+        threshold=MOST_SHOWN,
+        separator=", ",
+        formatter={"object": _entry},
+    )
+
+
+def _entry(value: Any) -> str:
+    return value if isinstance(value, str) else f"{value + 0.0:.10g}"

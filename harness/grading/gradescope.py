@@ -1,0 +1,88 @@
+"""Builds Gradescope's autograder zip, and is what its ``run_autograder`` runs."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ..oracle.errors import InputError
+from ..reports import files
+from . import single, wheel
+from .assignment import Task, load
+from .feedback import render
+from .grades import TaskGrade
+
+LIBRARIES = ("scipy", "pandas", "scikit-learn", "statsmodels")
+"""Students get those that the instructor has installed."""
+CPU_SECONDS = 120
+"""For all tasks' problems. Gradescope gives half a core for ten minutes, and shrinking follows."""
+LAST_SECOND = 570
+LONGEST_OUTPUT = 50_000
+
+
+def build(assignment_file: Path, target: Path) -> None:
+    assignment = load(assignment_file)
+    if assignment.seed is None:
+        raise InputError(
+            f"{assignment_file} has no seed, so each build would pose other problems: "
+            "add a line such as 'seed: ' and twenty random digits"
+        )
+    files.check_writable(target)
+    name, content = wheel.rebuilt()
+    share = CPU_SECONDS / len(assignment.tasks)
+    given = assignment.model_dump(exclude_unset=True)
+    for task, entry in zip(assignment.tasks, given["tasks"], strict=True):
+        entry["budget"] = min(task.budget, share)
+    texts = {
+        "setup.sh": render("setup.sh", python="{}.{}".format(*sys.version_info), wheel=name),
+        "run_autograder": render("run_autograder", seconds=LAST_SECOND),
+        "assignment.yaml": yaml.safe_dump(given, sort_keys=False),
+        "requirements.txt": "".join(f"{pin}\n" for pin in wheel.pins(LIBRARIES)),
+    }
+    contents = {key: text.encode() for key, text in texts.items()}
+    target.touch(mode=0o600)
+    target.write_bytes(wheel.zipped({**contents, name: content}))
+
+
+def run(root: Path) -> None:
+    """Grade ``root/submission``. The results are complete and valid after every task."""
+    assignment = load(root / "source/assignment.yaml")
+    tests = {task.name: _unfinished(task) for task in assignment.tasks}
+    private = [root / name for name in ("source", "results", "submission_metadata.json")]
+
+    def save() -> None:
+        results = {"stdout_visibility": "hidden", "tests": list(tests.values())}
+        files.write(root / "results/results.json", json.dumps(results, allow_nan=False, indent=1))
+
+    save()
+    grades = single.graded(assignment, assignment.seed or 0, root / "submission", private)
+    for task, grade in zip(assignment.tasks, grades, strict=True):
+        tests[task.name] = _test(task, grade)
+        save()
+
+
+def _unfinished(task: Task) -> dict[str, Any]:
+    return {
+        "name": task.name,
+        "name_format": "text",
+        "score": 0,
+        "max_score": task.points,
+        "status": "failed",
+        "output": "The grader stopped before it finished this task. Please tell your instructor.",
+        "output_format": "text",
+    }
+
+
+def _test(task: Task, grade: TaskGrade) -> dict[str, Any]:
+    output = render("task.txt", task=task, result=grade)
+    if len(output) > LONGEST_OUTPUT:
+        output = output[:LONGEST_OUTPUT] + "\n[The rest is left out.]"
+    return {
+        **_unfinished(task),
+        "score": grade.score or 0,
+        "status": "passed" if grade.score == round(task.points, 2) else "failed",
+        "output": output,
+        "extra_data": {"verdict": grade.verdict},
+    }

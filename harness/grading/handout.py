@@ -1,0 +1,69 @@
+"""Starts an assignment, and writes what the students are given. That never holds the seed."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ..engine.rules import GENTLE_EXCESS, ORTHOGONAL_ERROR
+from ..oracle.errors import InputError
+from ..properties import method_named
+from ..properties.standards import PRECISIONS
+from ..reports import files
+from .assignment import Assignment, Task, load, new_seed
+from .feedback import render
+
+
+def start(folder: Path, title: str | None, methods: Sequence[str], **options: Any) -> list[Path]:
+    """Write ``assignment.yaml``, with one task for each method, and the handout."""
+    if (path := folder / "assignment.yaml").exists():
+        raise InputError(f"{path} exists already")
+    names = list(dict.fromkeys(method_named(method).name for method in methods))
+    tasks = []
+    for name in names:
+        method_named(name).options(**options)
+        function = re.sub(r"\W", "_", name) if names[1:] else "fit"
+        given = {key: value for key, value in options.items() if value is not None}
+        tasks.append({"name": name, "method": name, "function": function, **given, "points": 10})
+    head = _yaml({"title": title or folder.resolve().name})
+    text = render("assignment.yaml", head=head, seed=new_seed(), tasks=_yaml({"tasks": tasks}))
+    _make(folder)
+    files.write(path, text)
+    path.chmod(0o600)
+    return [path, *write(load(path), folder / "handout")]
+
+
+def write(assignment: Assignment, folder: Path) -> list[Path]:
+    """Write the instructions, the starter files and the assignment for the self-check."""
+    starters: dict[str, list[Task]] = {}
+    functions = [task.function for task in assignment.tasks]
+    for task in assignment.tasks:
+        usual = "solution.py" if functions.count(task.function) == 1 else f"{task.name}.py"
+        stem = re.sub(r"[^\w. -]", "_", Path(task.file or usual).stem)
+        starters.setdefault(f"{stem}.py", []).append(task)
+    public = assignment.model_dump(exclude={"seed"}, exclude_unset=True)
+    limits = {"GENTLE_EXCESS": GENTLE_EXCESS, "ORTHOGONAL_ERROR": ORTHOGONAL_ERROR}
+    contents = {
+        "README.md": render(
+            "handout.md", assignment=assignment, starters=starters, PRECISIONS=PRECISIONS, **limits
+        ),
+        "check.yaml": _yaml(public) + "\n",
+        **{name: render("starter.txt", tasks=tasks) for name, tasks in starters.items()},
+    }
+    _make(folder)
+    for name, text in contents.items():
+        files.write(folder / name, text)
+    return [folder / name for name in contents]
+
+
+def _yaml(content: dict[str, Any]) -> str:
+    return yaml.safe_dump(content, sort_keys=False, allow_unicode=True).rstrip()
+
+
+def _make(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None

@@ -1,0 +1,187 @@
+"""Runs the engine on one student's task, no further than the rubric needs."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from ..engine.rules import CHANGES_INPUT
+from ..engine.run import Run
+from ..engine.session import Session, Trial
+from ..engine.settings import Settings
+from ..oracle.errors import InputError
+from ..properties import Problem
+from ..reports.model import Finding, worst
+from ..subjects.subject import Subject
+from .assignment import Rubric, Task
+from .marks import Mark, plain_finding
+from .problems import problems
+from .runner import BANNED, StudentRunner
+from .sandbox import Sandbox
+
+ORDINARY = ("examples", "general", "edges")
+ENOUGH_TRIALS = 120
+"""Code that has lost every line is tried on so many problems, for the diagnosis."""
+ENOUGH_MISSES = 10
+"""So many misses end the hard problems, or the singular ones."""
+MOST_FAMILIES = 6
+
+
+class _Budgeted(Session):
+    """Once the problems have used the budget, shrinking may use half as much again."""
+
+    def __init__(self, runner: StudentRunner, settings: Settings, budget: float) -> None:
+        super().__init__(runner, settings)
+        self._timed, self._limit = runner, 1.5 * budget
+
+    def admits(self, problem: Problem) -> bool:
+        return self._timed.seconds <= self._limit and super().admits(problem)
+
+
+class Marking(Run):
+    runner: StudentRunner
+
+    def __init__(self, task: Task, seed: int, file: str, runner: StudentRunner) -> None:
+        subject = Subject(file, task.record, task.options, {})
+        super().__init__(subject, runner, task.settings(seed), lambda *_: None)
+        self.task, self.lines = task, problems(task, seed)
+        self.session = _Budgeted(runner, self.settings, task.budget)
+        self.missed, self.wrong = Counter[str](), Counter[str]()
+        self.banned: dict[str, str] = {}
+        """The first banned call on each line's problems."""
+        self.cut_short = False
+
+    def mark(self) -> Mark:
+        found = self._ask(ORDINARY, self._settled)
+        if self._settled() and worst(f.verdict for f in found) != "wrong":
+            found = self._ask(ORDINARY, lambda: False)  # those misses were only rounding noise
+        if ban := self._ban():
+            finding = plain_finding("banned", "wrong", f"It calls {ban}, which this task bans.")
+            return Mark("wrong", self.subject.name, findings=[finding], notes=self.runner.notes)
+        if not self.runner.answered or worst(f.verdict for f in found) == "wrong":
+            # Lesser faults are most often the same one again. Changed arguments may be its cause.
+            found = [f for f in found if f.verdict == "wrong" or _costs(f) == "arguments"] or found
+            verdict = "wrong" if self.runner.answered else "broken"
+            met = ["runs", *(line for line in ORDINARY if self._sound(line))] * self.runner.answered
+            return self._mark(verdict, met, found)
+        if not any(_costs(finding) == "stability" for finding in found):
+            found += self._ask(("stability",), lambda: self.missed["stability"] >= ENOUGH_MISSES)
+        found += self._ask(("singular",), lambda: self.missed["singular"] >= ENOUGH_MISSES)
+        lost = set(map(_costs, found))
+        met = [line for line in Rubric.model_fields if line not in lost]
+        return self._mark(worst(f.verdict for f in found), met, found)
+
+    def _ask(self, lines: tuple[str, ...], enough: Callable[[], bool]) -> list[Finding]:
+        """Pose some lines' problems until there is ``enough`` evidence, and investigate."""
+        for problem, line in self.lines.items():
+            if line not in lines or problem in self.trials:
+                continue
+            if enough() or self._ban():
+                break
+            hangs = self.session.timeouts > 1 and not self.runner.answered
+            if hangs or self.session.exhausted or self.runner.seconds > self.task.budget:
+                self.cut_short = True
+                break
+            if trial := self._try(problem, "corpus" if line == "examples" else "deck"):
+                self._count(trial, line)
+        trials = [trial for problem, trial in self.trials.items() if self.lines[problem] in lines]
+        return [] if self._ban() else self._findings(trials, decisive=True)
+
+    def _count(self, trial: Trial, line: str) -> None:
+        faults = [fault for fault in self.rules.faults(trial) if fault is not CHANGES_INPUT]
+        self.missed[line] += bool(faults)
+        self.wrong[line] += any(fault.verdict == "wrong" for fault in faults)
+        if trial.outcome.detail.startswith(BANNED):
+            self.banned.setdefault(line, trial.outcome.detail.removeprefix(BANNED))
+
+    def _ban(self) -> str | None:
+        return next((self.banned[line] for line in ORDINARY if line in self.banned), None)
+
+    def _settled(self) -> bool:
+        lost = all(self.wrong[line] for line in ORDINARY)
+        return lost and self.runner.answered and len(self.trials) >= ENOUGH_TRIALS
+
+    def _sound(self, line: str) -> bool:
+        """Wrong code earns a line only by passing some of its problems, and failing none."""
+        return not self.wrong[line] and any(self.lines[problem] == line for problem in self.trials)
+
+    def _mark(self, verdict: str, met: list[str], found: list[Finding]) -> Mark:
+        tried = Counter(self.lines[problem] for problem in self.trials)
+        notes, attention = list(self.runner.notes), None
+        for ban in dict.fromkeys(self.banned.values()):
+            notes.append(f"On hard or singular problems it calls {ban}, which this task bans.")
+            attention = f"It falls back on {ban}, which is banned. That has cost nothing."
+        if self.cut_short and verdict != "broken":
+            cause = "hung or died too often" if self.session.exhausted else "used up its time"
+            notes.append(f"It {cause}, so it was judged on {len(self.trials)} problems only.")
+            if sum(tried[line] for line in ORDINARY) < sum(
+                line in ORDINARY for line in self.lines.values()
+            ):
+                attention = notes[-1]
+        firsts = {finding.kind: finding for finding in reversed(found)}
+        return Mark(
+            verdict,
+            self.subject.name,
+            met,
+            {line: [count - self.missed[line], count] for line, count in tried.items()},
+            [self._told(finding) for finding in found if firsts[finding.kind] is finding],
+            notes,
+            attention,
+        )
+
+    def _told(self, finding: Finding) -> dict[str, Any]:
+        """Word a finding for a student, who has no options to set."""
+        if finding.kind == "slow":
+            late = (t.outcome for t in self.trials.values() if t.outcome.failure == "timeout")
+            where = next((outcome.detail for outcome in late), "")
+            message = f"It was still running after {self.task.timeout:g} s of CPU time{where}."
+            finding = replace(finding, message=message)
+        elif finding.verdict == "wrong" and not finding.diagnosis:
+            finding = replace(finding, diagnosis=self._where_it_fails(finding))
+        elif finding.diagnosis:
+            sentences = re.split(r"(?<=\.) ", finding.diagnosis)
+            finding = replace(finding, diagnosis=" ".join(s for s in sentences if " --" not in s))
+        told: dict[str, Any] = json.loads(
+            json.dumps(asdict(finding)), parse_constant=lambda word: str(float(word))
+        )
+        return told
+
+    def _where_it_fails(self, finding: Finding) -> str | None:
+        """With no known mistake and no single trait to name, name the kinds of problem."""
+        failed = Counter(
+            "worked examples" if self.lines[problem] == "examples" else problem.origin
+            for problem, trial in self.trials.items()
+            if (finding.kind, "wrong") in self.rules.faults(trial)
+        )
+        if not failed:
+            return None
+        count = f"{failed.total()} of {len(self.trials)} problems"
+        if self.wrong["general"]:
+            return f"It fails even on plain, well-conditioned data: on {count} in all."
+        kinds = "; ".join(name for name, _ in failed.most_common(MOST_FAMILIES))
+        most = "all" if len(failed) <= MOST_FAMILIES else "most often"
+        return f"It fails only at the edges: on {count}, {most} of these kinds: {kinds}."
+
+
+def _costs(finding: Finding) -> str:
+    """Return the line that a fragile finding loses."""
+    if finding.kind == "changes-input":
+        return "arguments"
+    return "singular" if finding.input_class == "degenerate" else "stability"
+
+
+def mark(task: Task, seed: int, files: Mapping[str, Path], file: str, sandbox: Sandbox) -> Mark:
+    """Run ``file``, with the student's other ``files`` beside it."""
+    with sandbox.box(files) as box, closing(StudentRunner(sandbox, box, file, task)) as runner:
+        marking = Marking(task, seed, file, runner)
+        try:
+            return marking.mark()
+        except InputError as error:
+            if marking.trials or not runner.began:
+                raise
+            finding = plain_finding("does-not-load", "broken", f"{str(error).rstrip('.')}.")
+            return Mark("broken", file, findings=[finding], notes=runner.notes)

@@ -1,0 +1,30 @@
+"""What running one student's task showed, before any points are put on it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Mark:
+    verdict: str
+    """``certified``, ``fragile``, ``wrong`` or ``broken``; or ``ungraded``, for a person to see."""
+    file: str | None = None
+    met: list[str] = field(default_factory=list)
+    """The lines of the rubric that it earns."""
+    tried: dict[str, list[int]] = field(default_factory=dict)
+    """For each line, the problems passed and the problems tried."""
+    findings: list[dict[str, Any]] = field(default_factory=list)
+    """As in the report of ``certify``, with two more kinds: ``does-not-load`` and ``banned``."""
+    notes: list[str] = field(default_factory=list)
+    attention: str | None = None
+    """Why the instructor should look at it."""
+
+
+def plain_finding(kind: str, verdict: str, message: str) -> dict[str, Any]:
+    """Build a finding that needs no input to show it."""
+    blank = dict.fromkeys(("diagnosis", "counterexample"))
+    return {"kind": kind, "verdict": verdict, "message": message, **blank}
+
+
+def ungraded(cause: str) -> Mark:
+    return Mark("ungraded", attention=cause)

@@ -1,0 +1,93 @@
+"""The grader's side of the pipes to one student's function."""
+
+import contextlib
+import os
+import signal
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from ..oracle.errors import InputError
+from ..properties.calls import Outcome
+from ..subjects.piped import Child, Piped
+from .assignment import Task
+from .sandbox import MEGABYTE, Sandbox
+
+MOST_REPLIES = 64 * MEGABYTE
+"""The most that a process may send between one call and the next."""
+GRACE = 1
+"""The process times itself, to say where it was. It is killed so many seconds later."""
+BANNED, _LATE = "lsqcert.Banned: ", "lsqcert.Late:"
+
+
+class _Group(Child):
+    def end(self) -> int | None:
+        if self.process.is_running():  # a zombie too: its id is not yet anyone else's
+            with contextlib.suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        return super().end()
+
+    def worker(self, pid: int) -> psutil.Process:
+        """The id is the one seen inside the sandbox. Only a descendant can be meant."""
+        with contextlib.suppress(psutil.Error):
+            for process in self.process.children(recursive=True):
+                with contextlib.suppress(OSError):
+                    if _inner_id(process.pid) == pid:
+                        return process
+        raise InputError("its process ended as it started")
+
+
+def _inner_id(pid: int) -> int:
+    status = Path(f"/proc/{pid}/status").read_bytes().splitlines() if psutil.LINUX else []
+    return next((int(line.split()[-1]) for line in status if line.startswith(b"NSpid:")), pid)
+
+
+class StudentRunner(Piped):
+    def __init__(self, sandbox: Sandbox, box: Path, file: str, task: Task) -> None:
+        orders = {
+            **task.model_dump(include={"function", "ban", "timeout"}),
+            "file": file,
+            "arguments": task.arguments,
+            "call": task.call,
+        }
+
+        def start() -> Child:
+            process = sandbox.start(box, task.memory, orders)
+            return _Group(process, process.stdin, process.stdout, MOST_REPLIES)
+
+        super().__init__(file, start, task.timeout + GRACE)
+        self.began = False
+        """Whether the student's code was reached. Before that, a failure is the grader's."""
+        self.notes: list[str] = []
+        """What was skipped as it loaded."""
+        self.answered = False
+        """Whether any call has returned numbers."""
+        self._computed: dict[int, float] = {}
+
+    @property
+    def seconds(self) -> float:
+        """The time that calls have computed or slept. Waiting for a core is not counted."""
+        return self.slept + sum(self._computed.values())
+
+    def call(self, arguments: Sequence[Any]) -> Outcome:
+        worker, began = self._ready(), time.monotonic()
+        outcome = super().call(arguments)
+        if time.monotonic() - began > 0.002:  # the next reading takes in the quicker calls
+            with contextlib.suppress(psutil.Error):
+                self._computed[worker.pid] = sum(worker.cpu_times()[:4])
+        self.answered |= not outcome.failure
+        if outcome.failure == "raised" and outcome.detail.startswith(_LATE):
+            self.refresh()
+            return Outcome(failure="timeout", detail=outcome.detail.removeprefix(_LATE))
+        return outcome
+
+    def _greet(self, line: str | None) -> None:
+        if line == "began":
+            self.began = True
+        elif line is None or not line.startswith("note "):
+            super()._greet(line)
+        elif (note := line.removeprefix("note ")[:600]) not in self.notes:
+            self.notes.append(note)

@@ -1,0 +1,36 @@
+"""Grades one student, task by task: for the self-check, and for an autograder."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..oracle.errors import InputError
+from . import sandbox, submissions
+from .archives import is_zip, listed
+from .assignment import Assignment
+from .classroom import job_for, workplace
+from .grades import TaskGrade, task_grade
+from .marks import Mark
+from .overrides import Override
+
+PUBLIC_SEED = 0
+
+
+def graded(
+    assignment: Assignment, seed: int, source: Path, private: Sequence[Path] | None
+) -> Iterator[TaskGrade]:
+    """Grade a file, zip or folder. With ``private`` None the code is one's own, and runs free."""
+    if source.is_dir():
+        files = listed(source, frozenset())
+    elif not source.is_file():
+        raise InputError(f"there is no file or folder {source}")
+    else:  # the modules beside a file come with it
+        beside = [] if is_zip(source.name) else sorted(source.parent.glob("*.py"))
+        files = {path.name: path for path in (*beside, source) if path.is_file()}
+    named = source.name if source.is_file() and not is_zip(source.name) else None
+    with workplace() as (work, unpacker):
+        submission = submissions.opened(submissions.Submission("", "", files=files), unpacker)
+        box = sandbox.prepare(work, private or (), None, contained=private is not None)
+        for task in assignment.tasks:
+            job = job_for(task, seed, submission, named)
+            mark = job if isinstance(job, Mark) else job.run(box)
+            yield task_grade(assignment, task, mark, Override())
