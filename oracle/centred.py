@@ -1,0 +1,48 @@
+"""What the methods of derived directions share: they centre, and start from least squares."""
+
+from typing import Any
+
+import numpy as np
+
+from .data import Data, Intercept, read_design
+from .derived import derived
+from .errors import InputError
+from .linalg import zeros
+from .methods.least_squares import LeastSquares, ols
+from .numbers import Array, array, rationals
+from .values import Rational, Value
+
+MAX_COLUMNS = 64
+"""The most predictors, and the most outputs. The work grows about as the fifth power."""
+
+
+def read_count(k: Any) -> int:
+    """Validate the number of directions."""
+    value = rationals(array("k", k))
+    if value.ndim or value.item().denominator != 1 or value.item() < 1:
+        raise InputError(f"k must be a whole number from 1 up, not {k}")
+    return int(value.item().numerator)
+
+
+def centred_fit(X: Any, y: Any, weights: Any, intercept: Intercept) -> LeastSquares:
+    """Validate the data, and return their least-squares fit of least norm."""
+    if intercept == "none":
+        raise InputError("this method always centres: the intercept is first or last, not none")
+    X, y = read_design(X), array("y", y)
+    for name, values in ("X", X), ("y", y):
+        if values.ndim == 2 and values.shape[1] > MAX_COLUMNS:
+            raise InputError(f"{name} has {values.shape[1]} columns; the limit is {MAX_COLUMNS}")
+    return ols(X, y, weights=weights, intercept=intercept)
+
+
+def slopes_of(fit: LeastSquares) -> Array:
+    """Return the slopes, with a column for each output."""
+    slopes: Array = fit.coef.entries().reshape(len(fit.coef), -1)[fit.data.slopes]
+    return slopes
+
+
+def completed(data: Data, change: Value) -> Value:
+    """Add the fit of the constant ``ȳ`` to slopes that ``data.directions`` has completed."""
+    constant = data.coefficients(zeros(data.X.shape[1], data.Y.shape[1]))
+    coef = derived(np.add, Rational(constant), change)
+    return coef if data.many else coef[:, 0]

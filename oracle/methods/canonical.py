@@ -1,0 +1,197 @@
+"""Canonical correlation, and the two regressions that shrink along its directions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from ..centred import centred_fit, completed, read_count, slopes_of
+from ..data import Intercept
+from ..derived import derived, square_root
+from ..errors import InputError
+from ..linalg import identity, product, solve
+from ..numbers import Array, array, matrix, rationals
+from ..proofs import directions as proofs
+from ..spectrum import Spectrum, side_by_side
+from ..values import Rational, Value
+from .least_squares import LeastSquares
+
+__all__ = ["Canonical", "CurdsWhey", "ReducedRank", "cca", "curds_whey", "reduced_rank"]
+
+
+@dataclass(frozen=True, eq=False)
+class Canonical:
+    """The first canonical correlations, and directions whose centred variates have unit length."""
+
+    corr: Value
+    V: Value
+    U: Value
+    rank: int
+    unique: bool
+    """Whether the directions are the only ones, up to sign."""
+    spaces: tuple[tuple[Value, Value], ...] = field(repr=False)
+    """For each pair, orthonormal bases of all the ``v`` and all the ``u`` of its correlation."""
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter((self.corr, self.V, self.U))
+
+
+@dataclass(frozen=True, eq=False)
+class ReducedRank:
+    """A best fit of low rank. ``rank`` is that of the design, with its ones."""
+
+    coef: Value
+    components: int
+    """The rank of the slopes: ``k``, unless that of least squares is lower."""
+    rank: int
+    tie: range
+    """The directions that tie with the last one used, if some of them are left out."""
+    spectrum: Spectrum = field(repr=False)
+    ols: LeastSquares = field(repr=False)
+
+    @property
+    def unique(self) -> bool:
+        return not self.tie
+
+    @property
+    def U(self) -> Value:
+        """The directions in the outputs, with those that tie with the last. ``UᵀΣU = I``."""
+        spaces = self.spectrum.first(max(self.components, 1))
+        bases = side_by_side([self.spectrum.basis(space) for space in spaces])
+        return bases[:, : max(self.components, self.tie.stop)]
+
+
+@dataclass(frozen=True, eq=False)
+class CurdsWhey:
+    """The shrunken fit, whose slopes are those of ridge times ``shrinkage``, ``UΛU⁻¹``."""
+
+    coef: Rational
+    shrinkage: Rational
+    rank: int
+    unique: bool = True
+
+
+def cca(
+    X: Any, y: Any, k: int, *, weights: Any = None, intercept: Intercept = "first"
+) -> Canonical:
+    """Find the first ``k`` canonical correlations of the centred ``X`` and ``y``.
+
+    >>> corr, V, U = cca([1, -1, 1, -1], [7, 1, -1, -7], 1)
+    >>> corr, V, U
+    ([3/5], [[1/2]], [[1/10]])
+    """
+    k, fit = read_count(k), _full_rank_fit(X, y, weights, intercept)
+    G, S, YY = fit.data.moments.xx, fit.data.moments.xy, _output_squares(fit)
+    if k > min(S.shape):
+        raise InputError(f"k is {k}, but there are only min(p, K) = {min(S.shape)} correlations")
+    B = slopes_of(fit)
+    spectrum = Spectrum(product(S.T, B), YY)
+    squares: list[Value] = []
+    spaces: list[tuple[Value, Value]] = []
+    for space in spectrum.first(k):
+        square, (Z, lengths) = spectrum.value(space), spectrum.vectors(space)
+        if square == 0:  # nothing pairs the directions, and those of X have a kernel of their own
+            mirror = Spectrum(product(S, solve(YY, S.T)), G)
+            V = mirror.basis(mirror.spaces[-1])
+        else:  # the variate of v is the projection of that of u, whose length is c
+            fitted = square_root(derived(np.multiply, lengths, square))
+            V = derived(lambda B, Z, length: B @ Z / length, Rational(B), Z, fitted)
+        squares += [square] * len(space.span)
+        spaces += [(V, derived(np.divide, Z, square_root(lengths)))] * len(space.span)
+    starts = [space.span.start for space in spectrum.first(k)]
+    V, U = (side_by_side([spaces[m][side] for m in starts])[:, :k] for side in (0, 1))
+    unique = all(basis.shape[1] == 1 for pair in spaces for basis in pair)
+    corr = square_root(side_by_side(squares[:k])[0])
+    return Canonical(corr, V, U, fit.rank, unique, tuple(spaces[:k]))
+
+
+def reduced_rank(
+    X: Any,
+    y: Any,
+    k: int,
+    Sigma: Any = None,
+    *,
+    weights: Any = None,
+    intercept: Intercept = "first",
+) -> ReducedRank:
+    """Minimise ``Σ rᵢᵀΣ⁻¹rᵢ`` over slopes of rank at most ``k``. By default ``Σ`` is ``YᵀY``.
+
+    The first output is fitted exactly, and the second is the larger:
+
+    >>> X, Y = [[1, 1], [1, -1], [-1, 1], [-1, -1]], [[1, 3], [1, -3], [-1, 1], [-1, -1]]
+    >>> reduced_rank(X, Y, 1).coef[1:].exact
+    Matrix([
+    [1, 0],
+    [0, 0]])
+    >>> reduced_rank(X, Y, 1, Sigma=[[1, 0], [0, 1]]).coef[1:].exact
+    Matrix([
+    [0, 0],
+    [0, 2]])
+    """
+    k, fit = read_count(k), _full_rank_fit(X, y, weights, intercept)
+    data, B = fit.data, slopes_of(fit)
+    metric = _output_squares(fit) if Sigma is None else _read_sigma(Sigma, B.shape[1])
+    spectrum = Spectrum(product(data.moments.xy.T, B), metric)
+    if k >= (rank := matrix(B).rank()):
+        return ReducedRank(fit.coef, rank, fit.rank, range(0), spectrum, fit)
+    coef = completed(data, spectrum.leading(k, data.directions(B), identity(len(metric))))
+    return ReducedRank(coef, k, fit.rank, spectrum.tie(k), spectrum, fit)
+
+
+def curds_whey(
+    X: Any, y: Any, lam: Any = 0, *, weights: Any = None, intercept: Intercept = "first"
+) -> CurdsWhey:
+    """Shrink the ridge fit along each canonical direction by ``c²/(c² + (p/n)(1 − c²))``.
+
+    Here least squares has the slope 3, ``c² = 9/25`` and ``p/n = 1/4``:
+
+    >>> curds_whey([1, -1, 1, -1], [7, 1, -1, -7]).coef
+    [0, 27/13]
+    """
+    penalty = rationals(array("lam", lam))
+    if penalty.ndim or penalty.item() < 0:
+        raise InputError(f"lam must be one number that is not negative, not {lam}")
+    fit = _full_rank_fit(X, y, weights, intercept)
+    data, B = fit.data, slopes_of(fit)
+    G, S, YY = data.moments.xx, data.moments.xy, _output_squares(fit)
+    rows = len(data.X) if data.weights is None else int(np.count_nonzero(data.weights))
+    share = fmpq(len(G), rows)
+    M = solve(YY, product(S.T, B))
+    shrinkage = solve(M * (1 - share) + identity(len(M)) * share, M)
+    slopes = product(solve(G + identity(len(G)) * penalty, S), shrinkage)
+    proofs.check_curds_whey(G, S, YY, penalty.item(), share, B, slopes)
+    coef = data.per_output(data.coefficients(slopes))
+    return CurdsWhey(Rational(coef), Rational(shrinkage), fit.rank)
+
+
+def _full_rank_fit(X: Any, y: Any, weights: Any, intercept: Intercept) -> LeastSquares:
+    fit = centred_fit(X, y, weights, intercept)
+    _require_full_rank("X", fit.rank - 1, fit.data.X.shape[1])
+    return fit
+
+
+def _output_squares(fit: LeastSquares) -> Array:
+    """Return ``YᵀY``, if it is invertible."""
+    YY = fit.data.moments.yy
+    _require_full_rank("y", matrix(YY).rank(), len(YY))
+    return YY
+
+
+def _require_full_rank(name: str, rank: int, columns: int) -> None:
+    if rank < columns:
+        raise InputError(
+            f"{name} must have full rank, but once centred its {columns} column(s) have rank {rank}"
+        )
+
+
+def _read_sigma(Sigma: Any, size: int) -> Array:
+    values = rationals(array("Sigma", Sigma))
+    if values.shape != (size, size):
+        raise InputError(f"y has {size} output(s), but Sigma has shape {values.shape}")
+    if not np.array_equal(values, values.T):
+        raise InputError("Sigma is not symmetric")
+    if any(matrix(values[:j, :j]).det() <= 0 for j in range(1, size + 1)):
+        raise InputError("Sigma is not positive definite")
+    return values

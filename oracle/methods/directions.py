@@ -1,0 +1,167 @@
+"""Principal components regression and partial least squares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NoReturn
+
+import numpy as np
+from flint import arb, ctx, fmpq, nmod_mat
+
+from ..centred import centred_fit, completed, read_count, slopes_of
+from ..data import Intercept
+from ..errors import InputError, UndecidedError
+from ..linalg import entries, identity, product, solve, zeros
+from ..numbers import Array, matrix
+from ..proofs import directions as proofs
+from ..spectrum import Spectrum, decided, side_by_side, top_eigenvector
+from ..values import Enclosed, Rational, Value
+from .least_squares import LeastSquares
+
+__all__ = ["Components", "PrincipalComponents", "pcr", "pls"]
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """A fit on a few directions. ``rank`` is that of the design, with its ones."""
+
+    coef: Value
+    components: int
+    """The number of directions used: ``k``, unless they ran out."""
+    rank: int
+    unique: bool
+    """False if an exact tie left a choice that bears on the fit. ``coef`` follows one choice."""
+    ols: LeastSquares = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class PrincipalComponents(Components):
+    spectrum: Callable[[], Spectrum] = field(repr=False)
+
+    @property
+    def tie(self) -> range:
+        """The components whose variance equals that of the last one used, if some are left out."""
+        return (
+            self.spectrum().tie(self.components)
+            if 0 < self.components < self.rank - 1
+            else range(0)
+        )
+
+    @property
+    def directions(self) -> Value:
+        """The principal directions used, and those that tie with the last, as unit columns."""
+        spectrum = self.spectrum()
+        if not self.components:
+            return Rational(zeros(spectrum.size, 0))
+        return side_by_side([spectrum.basis(space) for space in spectrum.first(self.components)])
+
+
+def pcr(
+    X: Any, y: Any, k: int, *, weights: Any = None, intercept: Intercept = "first"
+) -> PrincipalComponents:
+    """Regress ``y`` on the first ``k`` principal components of the centred ``X``.
+
+    >>> X = [[2, 0], [-2, 0], [0, 1], [0, -1]]
+    >>> pcr(X, [5, 1, 4, 2], 1).coef, pcr(X, [5, 1, 4, 2], 2).coef
+    ([3, 1, 0], [3, 1, 1])
+    """
+    k, fit = read_count(k), centred_fit(X, y, weights, intercept)
+    data, rank = fit.data, fit.rank - 1
+    spectrum = cache(lambda: Spectrum(data.moments.xx))
+    if k >= rank:
+        return PrincipalComponents(fit.coef, rank, fit.rank, True, fit, spectrum)
+    slopes = slopes_of(fit)
+    coef = spectrum().leading(k, data.directions(identity(len(slopes))), slopes)
+    unique = not spectrum().splits(k, identity(len(slopes)), slopes)
+    return PrincipalComponents(completed(data, coef), k, fit.rank, unique, fit, spectrum)
+
+
+def pls(
+    X: Any, y: Any, k: int, *, weights: Any = None, intercept: Intercept = "first"
+) -> Components:
+    """Fit ``k`` steps of partial least squares to the centred data, or as many as there are.
+
+    One output has a rational answer. With several, UndecidedError means a tie that is too close
+    to call, at a step after an irrational one.
+
+    >>> pls([[2, 0], [-2, 0], [0, 1], [0, -1]], [5, 1, 4, 2], 1).coef
+    [3, 68/65, 17/65]
+    """
+    k, fit = read_count(k), centred_fit(X, y, weights, intercept)
+    data = fit.data
+    G, S = data.moments.xx, data.moments.xy
+    # The steps run out just when they have spanned S, GS, G²S, …, and then the fit is complete.
+    if (steps := _dimension(G, S, min(k + 1, fit.rank - 1))) <= k:
+        return Components(fit.coef, steps, fit.rank, True, fit)
+    if matrix(S).rank() == 1:
+        coef = data.per_output(data.coefficients(_krylov_fit(G, S, k)))
+        return Components(Rational(coef), k, fit.rank, True, fit)
+
+    @cache
+    def run(bits: int) -> tuple[Array, bool]:
+        with ctx.workprec(bits + 32 * k):
+            slopes, unique = _nipals(G, S, k)
+            return data.directions(identity(len(G))) @ slopes, unique
+
+    def enclose() -> Array:
+        try:
+            return run(ctx.prec)[0]
+        except UndecidedError:
+            return np.full(change.shape, arb.nan(), object)
+
+    change, unique = decided(lambda: run(ctx.prec))
+    exact = all(isinstance(entry, fmpq) for entry in change.flat)
+    value = Rational(change) if exact else Enclosed(change.shape, enclose, _no_expression)
+    return Components(completed(data, value), k, fit.rank, unique, fit)
+
+
+def _powers(G: Array, S: Array, count: int) -> Array:
+    """Return ``S, GS, G²S, …`` side by side."""
+    gram, blocks = matrix(G), [matrix(S)]
+    while len(blocks) < count:
+        blocks.append(gram * blocks[-1])
+    return np.hstack([entries(block) for block in blocks])
+
+
+def _dimension(G: Array, S: Array, most: int) -> int:
+    """Return the dimension of the span of ``S, GS, G²S, …``, or ``most`` if that is less."""
+    powers, _ = matrix(_powers(G, S, most)).numer_denom()
+    if nmod_mat(powers, 2**61 - 1).rank() >= most:  # quick, and never above the true rank
+        return most
+    return min(int(powers.rank()), most)
+
+
+def _krylov_fit(G: Array, S: Array, k: int) -> Array:
+    start = S[:, [int(np.flatnonzero(S.any(axis=0))[0])]]
+    span = _powers(G, start, k)
+    steps = solve(product(span.T, product(G, span)), product(span.T, S))
+    slopes = product(span, steps)
+    proofs.check_krylov(G, S, start, steps, slopes)
+    return slopes
+
+
+def _nipals(G: Array, S: Array, k: int) -> tuple[Array, bool]:
+    """Run NIPALS on ``XᵀX`` and ``XᵀY``: in fractions while it can be, and then in balls.
+
+    ``left`` is ``EᵀF``, and a score of the deflated ``E`` is ``Xr``.
+    """
+    slopes, left, unique = zeros(*S.shape), S, True
+    weights: list[Array] = []
+    earlier: list[tuple[Array, Array]] = []
+    for _ in range(k):
+        mix, simple = top_eigenvector(left.T @ left)
+        unique &= simple
+        weights.append(w := left @ mix)
+        r = w - sum(before * (loading @ w) for before, loading in earlier)
+        loading = G @ r
+        loading = loading / (r @ loading)
+        earlier.append((r, loading))
+        overlap = r @ left
+        slopes = slopes + np.outer(r / (r @ G @ r), overlap)
+        left = left - np.outer(loading, overlap)
+    proofs.check_scores(G, S, np.column_stack(weights), slopes)
+    return slopes, unique
+
+
+def _no_expression() -> NoReturn:
+    raise InputError("this fit has no short expression: ask for .mpmath(digits) or .interval(bits)")
