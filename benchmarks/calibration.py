@@ -17,7 +17,7 @@ from typing import Any
 
 import lsqcert
 from lsqcert.properties import Method, all_methods, pose
-from lsqcert.subjects.adapters import SOLVERS
+from lsqcert.subjects.libraries import all_solvers
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "examples"))
 from catalogue import examples
@@ -31,7 +31,7 @@ def rounded_exact(method: Method, *arguments: Any) -> dict[str, Any]:
 def controls(method: Method) -> list[tuple[str, str, dict[str, Any]]]:
     """Return each control's label, the verdict due, and the arguments of ``certify``."""
     found = [("the exact answer", "certified", {"subject": partial(rounded_exact, method)})]
-    for solver in SOLVERS.values():
+    for solver in all_solvers().values():
         if solver.library == "numpy" and method.name in [use.method for use in solver.uses]:
             found.append((f"`{solver.name}`", "certified", {"subject": solver.name}))
     for example in examples():

@@ -20,7 +20,7 @@ class ProofError(ArithmeticError):
     """A checker refused a solver's answer. The fault is lsqcert's, never the subject's."""
 
 
-def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+def unknown(what: str, name: object, known: Iterable[str], otherwise: str = "") -> InputError:
     """Build the error for a name that is not among ``known``, with the nearest one.
 
     >>> unknown("method", "osl", ["ols", "qr"])
@@ -31,6 +31,6 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     hint = (
         f"did you mean {names[nearest[0]]!r}?"
         if nearest
-        else f"choose from {', '.join(names.values())}"
+        else otherwise or f"choose from {', '.join(names.values())}"
     )
     return InputError(f"unknown {what} {name!r}: {hint}")

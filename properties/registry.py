@@ -2,12 +2,14 @@
 
 import importlib
 import pkgutil
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from ..oracle.errors import InputError, unknown
+from ..oracle.extensions import provided
 from . import methods as package
 from .method import Method
 from .problem import Problem
@@ -19,7 +21,17 @@ def all_methods() -> dict[str, Method]:
         importlib.import_module(f"{package.__name__}.{module.name}")
         for module in pkgutil.iter_modules(package.__path__)
     )
-    return {record.name: record for module in modules for record in module.METHODS}
+    from .laws.law import Law  # laws draw their problems by the method's name
+
+    records = {record.name: record for module in modules for record in module.METHODS}
+    for _, record in provided("methods", Method):
+        if records.setdefault(record.name, record) is not record:
+            raise InputError(f"another package adds the method {record.name}, which exists")
+    for name, law in provided("laws", Law):
+        if (record := records.get(name)) is None:
+            raise unknown("method in the entry points of lsqcert.laws", name, records)
+        records[name] = replace(record, laws=(*record.laws, law))
+    return records
 
 
 def method_named(name: str | Method) -> Method:

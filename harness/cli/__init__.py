@@ -10,6 +10,7 @@ from .cases import cases
 from .certify import certify
 from .grade import assignment, grade
 from .listing import methods, subjects
+from .replay import replay
 
 
 class _CouldNotRunError(click.ClickException):
@@ -39,5 +40,5 @@ def main() -> None:
     """Is this regression code right? Exact references and a verdict for least squares."""
 
 
-for command in (certify, grade, assignment, cases, methods, subjects):
+for command in (certify, replay, grade, assignment, cases, methods, subjects):
     main.add_command(command)

@@ -13,7 +13,8 @@ def _choice(*words: str) -> click.Choice[str]:
 
 
 @click.command()
-@click.argument("subject")
+@click.argument("subject", required=False)
+@click.option("--command", metavar="'PROGRAM …'", help="Run this program as the subject.")
 @click.option("--method", metavar="M", help="What it implements: see `lsqcert methods`.")
 @click.option("--intercept", type=_choice("none", "first", "last"), help="Where it returns one.")
 @click.option("--weights", is_flag=True, default=None, help="It takes weights after y.")
@@ -43,12 +44,14 @@ def _choice(*words: str) -> click.Choice[str]:
 @click.option("--data", metavar="DIR", help="The folder of the cases' data files [$LSQCERT_DATA].")
 @click.option("--json", metavar="FILE", help="Write the full report here.")
 @click.option("--junit", metavar="FILE", help="Write JUnit XML here.")
+@click.option("--html", metavar="FILE", help="Write a page with tables and charts here.")
+@click.option("--scripts", metavar="DIR", help="Write each finding's stand-alone script here.")
 @click.option("--markdown", metavar="FILE", help="Append a summary in Markdown here.")
-def certify(subject: str, nightly: bool | None, **given: Any) -> None:
+def certify(subject: str | None, nightly: bool | None, **given: Any) -> None:
     """Say whether SUBJECT is certified, fragile or wrong.
 
-    SUBJECT is file.py:fit, module:fit, or a name from `lsqcert subjects`. Defaults come from
-    [tool.lsqcert] in the nearest pyproject.toml.
+    SUBJECT is file.py:fit, module:fit, file.R:fit, file.m:fit, or a name from `lsqcert subjects`.
+    Defaults come from [tool.lsqcert] in the nearest pyproject.toml.
 
     The exit status is 0 if the requirement is met, 1 if not, and 2 if the run could not be made.
     """

@@ -1,5 +1,7 @@
 """``lsqcert methods`` and ``lsqcert subjects``."""
 
+from collections.abc import Iterable
+
 import click
 
 
@@ -10,22 +12,28 @@ def methods(name: str | None) -> None:
     from ..properties import all_methods, method_named
 
     if name is None:
-        for method in all_methods().values():
-            click.echo(f"{method.name:<14}{method.usage(method.options()):<22}{method.summary}")
+        _table((m.name, m.usage(m.options()), m.summary) for m in all_methods().values())
         return
     method = method_named(name)
     click.echo(f"{method.name}  {method.usage(method.options())}\n  {method.summary}")
     click.echo(f"Options: {', '.join([*method.accepts, 'dtype'])}")
     click.echo(f"Stability: {', '.join(method.stabilities)}\nLaws:")
-    for law in method.laws:
-        statement = law.statement.partition("\n")[0].replace("``", "")
-        click.echo(f"  {law.claims.__name__:<24}{statement}")
+    _table(
+        ("", law.claims.__name__, law.statement.partition("\n")[0].replace("``", ""))
+        for law in method.laws
+    )
 
 
 @click.command()
 def subjects() -> None:
     """List the built-in subjects. A library's name alone means all of its own."""
-    from ..subjects.adapters import SOLVERS
+    from ..subjects.libraries import all_solvers
 
-    for solver in SOLVERS.values():
-        click.echo(f"{solver.name:<28}{', '.join(use.method for use in solver.uses)}")
+    _table((s.name, ", ".join(use.method for use in s.uses)) for s in all_solvers().values())
+
+
+def _table(rows: Iterable[tuple[str, ...]]) -> None:
+    table = list(rows)
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

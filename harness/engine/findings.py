@@ -10,9 +10,11 @@ from ..oracle import Rational
 from ..properties import Problem
 from ..properties.standards import Class
 from ..reports.model import Finding, Kind
+from ..subjects.subject import Subject
 from . import diagnose
 from .investigate import exemplar, investigate
 from .rules import CHANGES_INPUT, UNSTABLE, WRONG_ANSWER, Fault, Rules, is_rounding_noise
+from .script import script
 from .session import Session, Trial
 
 LONGEST_FRACTION = 14
@@ -43,7 +45,12 @@ def group(
 
 
 def finding(
-    fault: Fault, failures: Sequence[Trial], trials: Sequence[Trial], session: Session, rules: Rules
+    subject: Subject,
+    fault: Fault,
+    failures: Sequence[Trial],
+    trials: Sequence[Trial],
+    session: Session,
+    rules: Rules,
 ) -> Finding | None:
     """Investigate one group. A single timeout that does not recur is no finding."""
     exhibit = investigate(fault, failures, session, rules)
@@ -66,6 +73,8 @@ def finding(
         diagnosis += f" That is on top of the scale {session.scale.text} that was given."
     if answered:
         law = diagnose.broken_law(shown)
+    calls = [session.scale.theirs(call) for call in (*exhibit.history, problem)]
+    why = " ".join(filter(None, (diagnosis, describe(fault, shown))))
     history = (
         {"history": [_arguments(p, session) for p in exhibit.history]} if exhibit.history else {}
     )
@@ -84,6 +93,8 @@ def finding(
         condition=standard.condition,
         broken_law=law,
         failures=len(failures),
+        warnings=shown.outcome.warnings,
+        script=script(subject, shown, calls, fault is CHANGES_INPUT, why, session.wraps_estimator),
     )
 
 

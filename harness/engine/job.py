@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -18,7 +18,16 @@ from .settings import Settings
 
 _OPTIONS = [field.name for field in fields(Options)]
 _SETTINGS = [field.name for field in fields(Settings)]
-KEYWORDS = (*_OPTIONS, *_SETTINGS, "require", "python", "isolate", "baseline", "update_baseline")
+KEYWORDS = (
+    *_OPTIONS,
+    *_SETTINGS,
+    "require",
+    "command",
+    "python",
+    "isolate",
+    "baseline",
+    "update_baseline",
+)
 
 
 class Job:
@@ -32,7 +41,9 @@ class Job:
         given = {keyword: value for keyword, value in keywords.items() if value is not None}
         self.settings = Settings.read({k: v for k, v in given.items() if k in _SETTINGS})
         options = {k: v for k, v in given.items() if k in _OPTIONS}
-        self.subjects = [each.named(name) for each in resolve(subject, method, options)]
+        self.subjects = [
+            each.named(name) for each in resolve(subject, method, options, given.get("command"))
+        ]
         self.requirement: Requirement = given.get("require", "certified")
         self._python, self._isolate = given.get("python"), given.get("isolate", True)
         if self.requirement not in get_args(Requirement):
@@ -56,13 +67,19 @@ class Job:
             for each in self.subjects
         ]
 
+    def settings_for(self, subject: Subject) -> Settings:
+        """Add what a built-in declares of itself. The user's own tolerance wins."""
+        tol = self.settings.tol or subject.declares.get("tol")
+        exclude = dict.fromkeys([*self.settings.exclude, *subject.declares.get("exclude", ())])
+        return replace(self.settings, tol=tol, exclude=tuple(exclude))
+
     def launch(self, subject: Subject) -> closing[Runner]:
         return closing(launch(subject, self.settings.timeout, self._python, self._isolate))
 
     def results(self, progress: Progress = lambda *_: None) -> Iterator[Result]:
         for subject, stored in zip(self.subjects, self._stored, strict=True):
             with self.launch(subject) as runner:
-                result = Run(subject, runner, self.settings, progress).result()
+                result = Run(subject, runner, self.settings_for(subject), progress).result()
             yield compared(result, stored) if stored else result
 
     def report(self, results: list[Result]) -> Report:

@@ -41,14 +41,14 @@ UNSTABLE = Fault("unstable", "fragile")
 class Rules:
     """The rules as they apply to one subject."""
 
-    def __init__(self, tol: float | None) -> None:
+    def __init__(self, tol: float | None, habitual: Iterable[str] = ()) -> None:
         self._tol = tol
-        self._habitual: set[str] = set()
+        self._habitual = _warnings(habitual)
 
     def observe(self, trial: Trial) -> None:
         """Learn its warnings on ordinary problems that it solves: those excuse nothing."""
         if trial.class_ is Class.ORDINARY and self.passed(trial):
-            self._habitual |= _warnings(trial)
+            self._habitual |= _warnings(trial.outcome.warnings)
 
     def passed(self, trial: Trial) -> bool:
         if trial.accurate or trial.answer is None:
@@ -72,7 +72,7 @@ class Rules:
         )
 
     def _warned(self, trial: Trial) -> bool:
-        return bool(_warnings(trial) - self._habitual)
+        return bool(_warnings(trial.outcome.warnings) - self._habitual)
 
     def _miss(self, trial: Trial) -> Fault:
         failure, ordinary = trial.outcome.failure, trial.class_ is Class.ORDINARY
@@ -110,9 +110,9 @@ def exception(trial: Trial) -> str:
     return trial.outcome.detail.partition(":")[0] if trial.outcome.failure == "raised" else ""
 
 
-def _warnings(trial: Trial) -> set[str]:
+def _warnings(texts: Iterable[str]) -> set[str]:
     """Two warnings that differ only in their figures are the same warning."""
-    return {re.sub(r"[-+]?\d[\d.e+-]*", "#", text) for text in trial.outcome.warnings}
+    return {re.sub(r"[-+]?\d[\d.e+-]*", "#", text) for text in texts}
 
 
 def is_rounding_noise(trial: Trial, session: Session) -> bool:

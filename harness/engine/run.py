@@ -9,7 +9,7 @@ from ..oracle.errors import InputError
 from ..properties import BrokenLawError, Problem, deck
 from ..properties.exam import Result as Answer
 from ..properties.standards import Class
-from ..reports.model import Finding, Result, worst
+from ..reports.model import Finding, Point, Result, worst
 from ..subjects.runner import Runner
 from ..subjects.subject import Subject
 from . import findings, plan
@@ -82,6 +82,9 @@ class Run:
             ),
             findings=found,
             remarks=remarks,
+            loadable=self.subject.loadable,
+            points=[self._point(t) for t in trials if t.class_ in (Class.ORDINARY, Class.HARD)],
+            sample=_sample(trials),
             notes=list(self._notes(corpus, ended_early)),
         )
 
@@ -145,10 +148,18 @@ class Run:
         for fault, failures in self._steps("shrinking", groups):
             if not decisive and fault.kind not in ("unstable", "singular"):
                 continue
-            if finding := findings.finding(fault, failures, chosen, self.session, self.rules):
+            if finding := findings.finding(
+                self.subject, fault, failures, chosen, self.session, self.rules
+            ):
                 found.append(finding)
                 self.ledger.blame(finding, fault, failures)
         return found
+
+    def _point(self, trial: Trial) -> Point:
+        standard = trial.problem.exam.standard
+        failed = "refused" if self.rules.refused(trial) else "missed"
+        outcome = "passed" if self.rules.passed(trial) else failed
+        return Point(standard.condition, trial.error, standard.limit, outcome)
 
     def _notes(self, corpus: plan.Corpus, ended_early: bool) -> Iterator[str]:
         if ended_early:
@@ -159,6 +170,18 @@ class Run:
             yield f"{len(corpus.without_data)} cases were skipped: they need files from --data."
         if printed := sum(trial.outcome.printed for trial in self.trials.values()):
             yield f"It printed on {printed} calls, which is no fault. The text was discarded."
+
+
+def _sample(trials: Sequence[Trial]) -> tuple[Answer, Answer] | None:
+    """Pick an ordinary problem whose answer is about the size that suits a chart."""
+    pairs = [
+        (t.problem.exam.expected, t.answer)
+        for t in trials
+        if t.class_ is Class.ORDINARY and t.answer
+    ]
+    return min(
+        pairs, key=lambda pair: abs(sum(a.size for a in pair[0].values()) - 60), default=None
+    )
 
 
 def _turn(problem: Problem) -> tuple[int, bool]:

@@ -11,6 +11,7 @@ from ..properties.calls import Outcome
 from ..properties.exam import MalformedError, Result
 from ..properties.features import FEATURES
 from ..properties.standards import Class
+from ..subjects.loading import AS_ESTIMATOR
 from ..subjects.runner import Runner
 from .penalty_scale import PenaltyScale
 from .settings import Settings
@@ -69,6 +70,10 @@ class Session:
     def exhausted(self) -> bool:
         """Whether so many calls have hung or died that the run should end."""
         return self.timeouts >= MAX_TIMEOUTS or self.deaths >= MAX_DEATHS
+
+    @property
+    def wraps_estimator(self) -> bool:
+        return self._runner.version == AS_ESTIMATOR
 
     def admits(self, problem: Problem) -> bool:
         """Whether a problem is in the subject's declared domain."""

@@ -16,6 +16,13 @@ def check_writable(path: Path) -> None:
         raise InputError(f"cannot write {path}: permission denied")
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
+
+
 def write(path: Path, text: str, append: bool = False) -> None:
     try:
         if append or (path.exists() and not path.is_file()):  # a pipe must not be replaced

@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,10 @@ from .model import SCHEMA, Report
 
 def dumps(report: Report) -> str:
     head = {"schema": SCHEMA, "lsqcert": version("lsqcert"), "verdict": report.verdict}
-    document = _strict({**head, "passed": report.passed, **asdict(report)})
+    results = [asdict(replace(result, points=[], sample=None)) for result in report.results]
+    for result in results:
+        del result["points"], result["sample"]
+    document = _strict({**head, "passed": report.passed, **vars(report), "results": results})
     return json.dumps(document, allow_nan=False, indent=1) + "\n"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, get_args
 
 from pydantic import Field
 
@@ -40,7 +40,7 @@ class Finding:
     """The known mistake that predicts its answers, or else where it fails and passes."""
     counterexample: dict[str, Any]
     """The arguments by name. If it needs earlier calls, ``history`` lists theirs."""
-    order: str
+    order: Literal["C", "F"]
     """The arrays' memory layout, ``C`` or ``F``."""
     exact: dict[str, Any]
     """A right answer: short fractions as strings, and other numbers rounded."""
@@ -51,6 +51,12 @@ class Finding:
     broken_law: str | None
     failures: int
     """How many problems of this class showed the fault."""
+    warnings: list[str] = field(default_factory=list)
+    """Those that it gave on the counterexample."""
+    script: str = ""
+    """Shows the fault without lsqcert, and fails for as long as it is there."""
+    reproduced: bool | None = None
+    """Set by ``replay``."""
 
     def fails(self, requirement: Requirement) -> bool:
         return self.verdict == "wrong" or requirement != "right"
@@ -81,6 +87,16 @@ class Accuracy:
     """The share of its problems that were answered within their limit."""
     quantiles: dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]]
     """Of the error over the budget, among those."""
+
+
+class Point(NamedTuple):
+    """One ordinary or hard problem, for a chart."""
+
+    condition: float
+    error: float
+    limit: float
+    outcome: str
+    """``passed``, ``refused`` or ``missed``."""
 
 
 @dataclass(frozen=True)
@@ -116,6 +132,12 @@ class Result:
     notes: list[str]
     regressions: list[str] = field(default_factory=list)
     """The ways in which it is worse than its baseline."""
+    loadable: bool = False
+    """Whether ``subject`` is a name by which it can be loaded again."""
+    # The rest are for charts, and stay out of the JSON.
+    points: list[Point] = field(default_factory=list)
+    sample: tuple[dict[str, Any], dict[str, Any]] | None = None
+    """The exact answer and its own, on one ordinary problem."""
 
     def meets(self, requirement: Requirement) -> bool:
         failing = any(finding.fails(requirement) for finding in self.findings)

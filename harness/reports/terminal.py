@@ -39,7 +39,7 @@ def explain(check: Check, result: Result, requirement: Requirement) -> str:
         lines += (
             ["", *_finding(finding, result)]
             if finding is not found[0]
-            else _evidence(finding, result)
+            else evidence(finding, result)
         )
     lines += [f"In this {check.part}: {check.detail}"] * (check.part != "deck")
     return "\n".join(map(printable, lines))
@@ -90,10 +90,10 @@ def _body(result: Result) -> Iterator[str]:
 
 def _finding(finding: Finding, result: Result) -> Iterator[str]:
     yield from _wrap(finding.diagnosis or "")
-    yield from _evidence(finding, result)
+    yield from evidence(finding, result)
 
 
-def _evidence(finding: Finding, result: Result) -> Iterator[str]:
+def evidence(finding: Finding, result: Result) -> Iterator[str]:
     yield from _example(finding, "Smallest failing input   ")
     if finding.broken_law:
         yield finding.broken_law.replace(" -", " −")

@@ -17,6 +17,7 @@ from .. import properties
 from ..oracle.errors import InputError
 from . import child
 from .in_process import InProcess
+from .languages import PYTHON, Language
 from .piped import Child, Piped
 from .runner import Runner
 from .subject import Subject
@@ -27,9 +28,8 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 
 def launch(subject: Subject, timeout: float, python: str | Path | None, isolate: bool) -> Runner:
     if not callable(subject.code):
-        return Piped(
-            subject.name, partial(_spawn, subject.code, str(python or sys.executable)), timeout
-        )
+        command = _command(subject.code, subject.language, python)
+        return Piped(subject.name, partial(_spawn, command, subject.code.get("text", "")), timeout)
     if python:
         raise InputError("a function cannot move to another Python: name it as file.py:function")
     with warnings.catch_warnings():
@@ -39,18 +39,39 @@ def launch(subject: Subject, timeout: float, python: str | Path | None, isolate:
     return InProcess(subject.code, timeout)
 
 
-def _spawn(target: dict[str, Any], python: str) -> Child:
-    script, folder = Path(__file__).with_name("bootstrap.py"), Path(properties.__file__).parent
+def _command(
+    code: dict[str, Any], language: Language | None, python: str | Path | None
+) -> list[str]:
+    if python and language is not PYTHON:
+        raise InputError("--python applies to a subject that is written in Python")
+    if language is None:
+        return list(code["command"])
+    server = str(Path(__file__).with_name(language.server))
+    if language is PYTHON:
+        folder = str(Path(properties.__file__).parent)
+        return [str(python or sys.executable), server, folder, json.dumps(code)]
+    counts = str(len(code["arguments"])), str(code["results"])
+    return [
+        *language.interpreter,
+        server,
+        code.get("source", "built-in"),
+        code["function"],
+        *counts,
+    ]
+
+
+def _spawn(command: list[str], text: str) -> Child:
+    """Start a program. R and Octave find a built-in's source in the environment."""
     try:
         process = psutil.Popen(
-            [python, str(script), str(folder), json.dumps(target)],
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env={**_ONE_THREAD, **os.environ},
+            env={**_ONE_THREAD, **os.environ, "LSQCERT_SOURCE": text},
         )
     except OSError as error:
-        raise InputError(f"cannot run {python}: {error.strerror}") from None
+        raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
     return Child(process, process.stdin, process.stdout)
 
 

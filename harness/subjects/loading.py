@@ -13,7 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from ..properties.calls import describe
-from .adapters import SOLVERS
+from .estimators import as_function, is_estimator
+
+AS_ESTIMATOR = "its fit, coef_ and intercept_"
+"""Stands in for a version, to say that the subject is an estimator."""
 
 
 class LoadError(Exception):
@@ -22,7 +25,7 @@ class LoadError(Exception):
 
 def load(target: dict[str, Any]) -> tuple[Callable[..., Any], str]:
     """Return the function that ``target`` names, and its library's version if it is built in."""
-    if "solver" in target:
+    if "text" in target:
         return _built_in(target)
     source, name = target["source"], target["function"]
     try:
@@ -35,8 +38,29 @@ def load(target: dict[str, Any]) -> tuple[Callable[..., Any], str]:
         own = [key for key, value in vars(module).items() if inspect.isfunction(value)]
         hint = f"; it has {', '.join(own[:12])}" if own else ""
         raise LoadError(f"{source} has no function {name}{hint}") from None
-    check_signature(fit, name, target["arguments"])
-    return fit, ""
+    return as_subject(fit, name, target), AS_ESTIMATOR * is_estimator(fit)
+
+
+def as_subject(thing: Any, name: str, call: dict[str, Any]) -> Callable[..., Any]:
+    """Return a function as it is, and an estimator as a function. Raises LoadError."""
+    if not is_estimator(thing):
+        check_signature(thing, name, call["arguments"])
+        return thing  # type: ignore[no-any-return]
+    options = call["options"]
+    try:
+        model = thing() if isinstance(thing, type) else thing
+    except Exception as error:
+        raise LoadError(f"{name}() fails, so name an instance: {describe(error)}") from None
+    if options["intercept"] == "none" and not hasattr(model, "fit_intercept"):
+        raise LoadError(f"{name} has no fit_intercept to turn off: give --intercept first")
+    known = {"lam": "alpha", "k": "n_components", "l1": "l1_ratio", "l2": "l1_ratio", "w": "fit"}
+    for argument in call["arguments"][2:]:
+        if not (hasattr(model, argument) or hasattr(model, known.get(argument, argument))):
+            raise LoadError(f"{name} has no parameter for {argument}: wrap it in a function")
+    fit: Callable[..., Any] = as_function(
+        thing, call["arguments"], options["intercept"], options["positive"]
+    )
+    return fit
 
 
 def check_signature(fit: Any, name: str, arguments: Sequence[str]) -> None:
@@ -70,12 +94,15 @@ def _import(source: str) -> Any:
 
 
 def _built_in(target: dict[str, Any]) -> tuple[Callable[..., Any], str]:
-    solver = SOLVERS[target["solver"]]
+    space: dict[str, Any] = {"__name__": "_subject"}
+    package = target["package"]
     try:
-        library = importlib.import_module(solver.library)
-        fit = solver.make(target["options"])
+        library = importlib.import_module(target["library"])
     except ImportError as error:
-        raise LoadError(
-            f"{solver.name} needs {solver.package} ({error}): pip install {solver.package}"
-        ) from None
-    return fit, f"{solver.package} {library.__version__}"
+        raise LoadError(f"{package} is not installed ({error}): pip install {package}") from None
+    version = f"{package} {getattr(library, '__version__', '')}".strip()
+    try:
+        exec(target["text"], space)
+    except Exception as error:
+        raise LoadError(f"{version} lacks this solver: {describe(error)}") from None
+    return space["fit"], version

@@ -102,7 +102,7 @@ class Piped(Runner):
         clock, lines = _Clock(worker, self._timeout), list[str]()
         try:
             while (line := self._next(clock)) != "end":
-                if line is None or line.startswith("died "):
+                if line is None or (line.startswith("died ") and worker != self._child.process):
                     return Outcome(failure="died", detail=_cause(self._bury(line)))
                 lines.append(line)
         except TimeoutError:
@@ -121,6 +121,9 @@ class Piped(Runner):
 
     def refresh(self) -> None:
         if self._worker is not None and self._called:
+            if self._worker == self._child.process:
+                self._bury(None)
+                return
             _kill(self._worker)
             line: str | None = ""
             clock = _Clock(self._child.process, LOAD_SECONDS)
@@ -149,7 +152,9 @@ class Piped(Runner):
                 while self._worker is None:
                     self._greet(self._next(clock))
             except TimeoutError:
-                raise InputError(f"{self._name} is still loading after {limit:g} s") from None
+                raise InputError(
+                    f"{self._name} has not said that it is ready after {limit:g} s"
+                ) from None
         return self._worker
 
     def _greet(self, line: str | None) -> None:
@@ -163,7 +168,8 @@ class Piped(Runner):
         if word == "version":
             self.version = rest
         elif word == "ready":
-            self._worker, self._called = self._child.worker(int(rest)), False
+            self._worker = self._child.worker(int(rest)) if rest.isdigit() else self._child.process
+            self._called = False
         elif line:
             self._said = line[:200]
 

@@ -1,16 +1,19 @@
 """Turns what the user named into the subjects to run."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, replace
+import shlex
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from ..oracle.errors import InputError, unknown
 from ..properties import Method, Options, method_named
-from .adapters import SOLVERS, Solver
-from .loading import LoadError, check_signature
+from . import languages
+from .libraries import Solver, all_solvers
+from .loading import LoadError, as_subject
 
 DEFAULT_METHOD = "ols"
+_SEE_LIST = "see `lsqcert subjects`, or name a function as file.py:fit"
 
 
 @dataclass(frozen=True)
@@ -21,10 +24,30 @@ class Subject:
     method: Method
     options: Options
     code: Callable[..., Any] | dict[str, Any]
-    """The function itself, or what a child needs to load it."""
+    """The function itself, or what a child needs: a ``command``, a ``source`` or its ``text``."""
+    declares: Mapping[str, Any] = field(default_factory=dict)
+    """A built-in's own ``tol`` and ``exclude``."""
+    loadable: bool = False
+    """Whether its name is enough to load it again."""
 
     def named(self, name: str) -> "Subject":
-        return replace(self, name=name or self.name)
+        return replace(self, name=name, loadable=False) if name else self
+
+    @property
+    def language(self) -> languages.Language | None:
+        """None for a program that is run by a command."""
+        if callable(self.code):
+            return languages.PYTHON
+        return (
+            None
+            if "command" in self.code
+            else languages.LANGUAGES[self.code.get("language", "Python")]
+        )
+
+    @property
+    def suffix(self) -> str:
+        """That of its findings' scripts."""
+        return self.language.suffix if self.language else ".sh"
 
     @property
     def stated_options(self) -> dict[str, Any]:
@@ -33,40 +56,56 @@ class Subject:
         return {name: value for name, value in changed.items() if name not in self.method.implies}
 
 
-def resolve(named: Any, method: str | Method | None, options: dict[str, Any]) -> list[Subject]:
-    """Return the subjects that a function, ``file.py:fit``, ``module:fit`` or built-in name means.
+def resolve(
+    named: Any, method: str | Method | None, options: dict[str, Any], command: str | None = None
+) -> list[Subject]:
+    """Return the subjects meant by a function, an estimator, ``file:fit``, a name or a command.
 
     ``options`` holds only those that the user gave.
     """
-    if isinstance(named, str) and ":" not in named and not named.lower().endswith(".py"):
-        return _built_in(named, method, options)
+    if named is None and not command:
+        raise InputError("name a subject, such as file.py:fit, or give --command")
+    if isinstance(named, str) and not (command or ":" in named or Path(named).is_file()):
+        known = {solver.name.lower() for solver in all_solvers().values()}
+        if named.lower() in known or not languages.of_file(named):
+            return _built_in(named, method, options)
     record = method_named(method or DEFAULT_METHOD)
     chosen = record.options(**options)
-    arguments = [argument.name for argument in record.signature(chosen)]
+    call = _call(record, chosen)
+    if command:
+        try:
+            return [Subject(named or command, record, chosen, {"command": shlex.split(command)})]
+        except ValueError as error:
+            raise InputError(f"cannot read the command: {error}") from None
     if not isinstance(named, str | Path):
         name = getattr(named, "__name__", type(named).__name__)
         try:
-            check_signature(named, name, arguments)
+            return [Subject(name, record, chosen, as_subject(named, name, call))]
         except LoadError as error:
             raise InputError(str(error)) from None
-        return [Subject(name, record, chosen, named)]
-    name = f"{named}:fit" if str(named).lower().endswith(".py") else str(named)
+    name = f"{named}:fit" if languages.of_file(str(named)) else str(named)
     source, _, function = name.rpartition(":")
     if not (source and function):
         raise InputError(f"{name!r} is not of the form file.py:function or module:function")
-    if source.lower().endswith(".py") and not Path(source).is_file():
+    language = languages.of_file(source)
+    if language and not Path(source).is_file():
         raise InputError(f"there is no file {source}")
-    target = {"source": source, "function": function, "arguments": arguments}
-    return [Subject(name, record, chosen, target)]
+    where = {"language": (language or languages.PYTHON).name, "source": source}
+    return [Subject(name, record, chosen, {**where, "function": function, **call}, loadable=True)]
+
+
+def _call(method: Method, options: Options) -> dict[str, Any]:
+    arguments = [argument.name for argument in method.signature(options)]
+    return {"arguments": arguments, "results": len(method.returns), "options": asdict(options)}
 
 
 def _built_in(name: str, method: str | Method | None, options: dict[str, Any]) -> list[Subject]:
-    wanted = name.lower()
-    single = [solver for solver in SOLVERS.values() if solver.name.lower() == wanted]
-    solvers = single or [s for s in SOLVERS.values() if wanted in (s.library, s.package)]
+    wanted, known = name.lower(), all_solvers()
+    single = [solver for solver in known.values() if solver.name.lower() == wanted]
+    solvers = single or [s for s in known.values() if wanted in (s.library.lower(), s.package)]
     if not solvers:
-        libraries = dict.fromkeys(solver.library for solver in SOLVERS.values())
-        raise unknown("subject", name, [*libraries, *SOLVERS, "FILE.py:FUNCTION"])
+        libraries = dict.fromkeys(solver.library for solver in known.values())
+        raise unknown("subject", name, [*libraries, *known], otherwise=_SEE_LIST)
     record = None if method is None else method_named(method)
     subjects = [subject for solver in solvers for subject in _uses(solver, record, options)]
     if not subjects:
@@ -80,10 +119,20 @@ def _built_in(name: str, method: str | Method | None, options: dict[str, Any]) -
 
 
 def _uses(solver: Solver, wanted: Method | None, options: dict[str, Any]) -> Iterator[Subject]:
-    changed = Options(**options).changed().keys() - {"dtype"}
     for use in solver.uses:
         method = method_named(use.method)
-        if wanted in (None, method) and changed <= set(use.accepts):
-            chosen = method.options(**{"intercept": use.intercept, **options})
-            target = {"solver": solver.name, "options": asdict(chosen)}
-            yield Subject(solver.name, method, chosen, target)
+        usual = asdict(method.options(**use.options))
+        changed = {name for name, value in options.items() if value != usual[name]}
+        if wanted in (None, method) and changed <= {"dtype", *use.accepts}:
+            chosen = method.options(**{**use.options, **options})
+            code = {
+                "language": solver.language.name,
+                "text": solver.source(use, method, chosen),
+                "function": "fit",
+                "library": solver.library,
+                "package": solver.package or solver.library,
+                **_call(method, chosen),
+            }
+            yield Subject(
+                solver.name, method, chosen, code, {"tol": use.tol, "exclude": use.exclude}, True
+            )

@@ -1,6 +1,6 @@
 """The pipe protocol: lines of text, with floats as the hexadecimal of their bytes.
 
-``docs/protocol.md`` describes it. Both sides use this file, so it needs only Python 3.7.
+``docs/formats.md`` describes it. Both sides use this file, so it needs only Python 3.7.
 """
 
 from __future__ import annotations
@@ -61,7 +61,7 @@ def reply(outcome: Outcome) -> bytes:
 
 
 def read_reply(lines: Iterable[str]) -> Outcome:
-    """Read the lines before ``end``. Whatever is not the protocol is the subject's nonsense."""
+    """Read the lines before ``end``. One that starts with no known word was printed."""
     outcome = Outcome(returned={})
     for line in lines:
         word, _, rest = line.partition(" ")
@@ -86,7 +86,5 @@ def _take(outcome: Outcome, word: str, rest: str) -> None:
         outcome.warnings.append(rest)
     elif word == "changed":
         outcome.changed.append(int(rest))
-    elif word == "printed":
+    elif word:
         outcome.printed = True
-    else:
-        raise ValueError(word)

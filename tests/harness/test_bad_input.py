@@ -6,6 +6,7 @@ import pytest
 
 import lsqcert
 from lsqcert.subjects import loading
+from lsqcert.subjects.subject import resolve
 
 RIGHT = "def fit(X, y): return lstsq(X, y)"
 
@@ -60,7 +61,7 @@ def test_the_subject(certify_source, source, flags, message):
 def test_a_missing_library_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "sklearn", None)
     with pytest.raises(loading.LoadError, match="pip install scikit-learn"):
-        loading.load({"solver": "sklearn.LinearRegression", "options": {}})
+        loading.load(resolve("sklearn.LinearRegression", None, {})[0].code)
 
 
 @pytest.mark.parametrize(

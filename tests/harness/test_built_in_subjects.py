@@ -8,7 +8,7 @@ import pytest
 import lsqcert
 from lsqcert.properties import deck
 from lsqcert.subjects import loading, wire
-from lsqcert.subjects.adapters import SOLVERS
+from lsqcert.subjects.libraries import all_solvers
 from lsqcert.subjects.subject import resolve
 
 VALUES = {
@@ -18,7 +18,7 @@ VALUES = {
 }
 
 
-@pytest.mark.parametrize("solver", SOLVERS.values(), ids=lambda solver: solver.name)
+@pytest.mark.parametrize("solver", all_solvers().values(), ids=lambda solver: solver.name)
 def test_an_adapter_solves_its_methods(solver):
     pytest.importorskip(solver.library)
     for use in solver.uses:

@@ -1,0 +1,37 @@
+"""``lsqcert replay``."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+
+@click.command()
+@click.argument("report", type=click.Path(path_type=Path))
+@click.option("--subject", help="Run this instead of the subject that the report names.")
+@click.option("--command", metavar="'PROGRAM …'", help="Run this program as the subject.")
+@click.option("--python", metavar="PATH", help="The interpreter to run it in.")
+@click.option("--json", type=click.Path(path_type=Path), help="Write the report again here.")
+def replay(report: Path, json: Path | None, **given: Any) -> None:
+    """Run the counterexamples of REPORT again, each in a fresh process.
+
+    The exit status is 0 if no finding is reproduced, 1 if one is, and 2 if they could not be run.
+    """
+    from ..engine import replay as engine
+    from ..reports import files, json_report
+    from ..reports.terminal import printable, variant
+
+    if json:
+        files.check_writable(json)
+    again = engine.replay(json_report.load(report), **given)
+    for result in again.results:
+        for finding in result.findings:
+            outcome = "REPRODUCED" if finding.reproduced else "not reproduced"
+            what = f"{finding.kind} on {finding.input_class} input"
+            click.echo(printable(f"{result.subject}  {variant(result)}  {what}  {outcome}"))
+    if not again.findings:
+        click.echo("The report has no findings.")
+    if json:
+        files.write(json, again.to_json())
+    sys.exit(any(finding.reproduced for finding in again.findings))

@@ -1,0 +1,228 @@
+"""Writes a short script that shows a finding without lsqcert. It fails while the fault is there."""
+
+import inspect
+import shlex
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..properties import Problem
+from ..properties.exam import Result
+from ..properties.standards import Class
+from ..subjects import wire
+from ..subjects.estimators import as_function
+from ..subjects.languages import OCTAVE, PYTHON, Language, R
+from ..subjects.subject import Subject
+from .session import Trial
+
+_SPELLING = {
+    PYTHON: {
+        "show": "print('{0} =', {0})",
+        "assert": "assert {0}, {1!r}",
+        "vector": "np.ravel({})",
+        "all": "np.all({})",
+        "product": "{} @ np.reshape({}, np.shape(exact))",
+        "size": "np.size({})",
+        "named": "answer[{!r}]",
+        "item": "answer[{0}]",
+        "or": "{} or {}",
+    },
+    R: {
+        "show": 'cat("{0} =", format({0}, digits = 17), "\\n")',
+        "assert": 'if (!isTRUE({0})) stop("{1}")',
+        "vector": "as.vector({})",
+        "all": "all({})",
+        "product": "{} %*% matrix({}, NROW(exact))",
+        "size": "length({})",
+        "named": "answer${}",
+        "item": "answer[[{1}]]",
+        "or": "{} || {}",
+    },
+    OCTAVE: {
+        "show": 'printf("{0} = %s\\n", mat2str({0}(:)\', 17));',
+        "assert": 'assert({0}, "{1}");',
+        "vector": "vec({})",
+        "all": "all({})",
+        "product": "{} * reshape({}, size(exact))",
+        "size": "numel({})",
+        "named": "answer.{}",
+        "item": "answer{{{1}}}",
+        "or": "{} || {}",
+    },
+}
+
+
+def script(
+    subject: Subject,
+    trial: Trial,
+    calls: Sequence[Problem],
+    changes: bool,
+    why: str,
+    estimator: bool,
+) -> str:
+    """``calls`` are the problems as the subject sees them, with the failing one last."""
+    comment = textwrap.fill(
+        f"{subject.name}: {why}", 96, initial_indent="# ", subsequent_indent="# "
+    )
+    comment = "".join(char if char.isprintable() or char == "\n" else " " for char in comment)
+    code, language = subject.code, subject.language
+    if language is None:
+        assert not callable(code)
+        requests = b"".join(wire.request(call.arguments()) for call in calls).decode()
+        exact = "".join(
+            f"# {name}: {wire.pack(a)}\n" for name, a in trial.problem.exam.expected.items()
+        )
+        run = f"{shlex.join(code['command'])} <<'END'\n{requests}END\n"
+        return f"{comment}\n# A right answer:\n{exact}{run}"
+    writer = _Writer(language, trial)
+    body = [
+        line for call in calls for line in writer.call(call, last=call is calls[-1], keep=changes)
+    ]
+    checks = writer.unchanged() if changes else writer.right_answer()
+    return (
+        "\n".join([comment, _definition(subject, language, estimator), "", *body, *checks]) + "\n"
+    )
+
+
+def _definition(subject: Subject, language: Language, estimator: bool) -> str:
+    code = subject.code
+    if callable(code):
+        module, name = getattr(code, "__module__", None), getattr(code, "__qualname__", "<")
+        if module in (None, "__main__") or "<" in name:
+            return "import numpy as np\n\n# Define fit here, as the function that was certified.\n"
+        return language.load(str(module), name)
+    if "text" in code:
+        return str(code["text"])
+    text = language.load(code["source"], code["function"])
+    if estimator:
+        options = code["options"]
+        given = code["arguments"], options["intercept"], options["positive"]
+        wrapped = f"as_function(fit, {', '.join(map(repr, given))})"
+        text += f"\n\n{inspect.getsource(as_function)}\n\nfit = {wrapped}\n"
+        text = "from __future__ import annotations\n" + text
+    return text
+
+
+class _Writer:
+    def __init__(self, language: Language, trial: Trial) -> None:
+        self.language, self.trial = language, trial
+        self.exam, self.words = trial.problem.exam, _SPELLING[language]
+        self.names = list(trial.problem.args)
+
+    def let(self, name: str, value: Any) -> str:
+        text = value if isinstance(value, str) else self.language.literal(np.asarray(value))
+        return f"{name} = {text}{';' * (self.language is OCTAVE)}"
+
+    def say(self, word: str, *parts: Any) -> str:
+        return self.words[word].format(*parts)
+
+    def call(self, problem: Problem, last: bool, keep: bool) -> Iterator[str]:
+        for name, value in zip(self.names, problem.arguments(), strict=True):
+            yield self.let(name, value)
+        if keep and last:
+            yield f"before = [np.copy(a) for a in ({', '.join(self.names)},)]"
+        call, count = f"fit({', '.join(self.names)})", len(problem.method.returns)
+        if self.language is OCTAVE and count > 1 and not self._named:
+            yield f"answer = cell(1, {count}); [answer{{:}}] = {call};"
+        else:
+            yield self.let("answer", call)
+
+    def unchanged(self) -> Iterator[str]:
+        for place in self.trial.outcome.changed:
+            name = self.names[place]
+            yield self.say(
+                "assert", f"np.array_equal({name}, before[{place}])", f"{name} was changed"
+            )
+
+    def right_answer(self) -> Iterator[str]:
+        """Check the part of the answer that is furthest off, in the plainest way that shows it."""
+        if self.trial.outcome.failure not in ("", "nonsense"):
+            return  # the call itself shows it
+        expected, got = self.exam.expected, self.trial.result
+        radii = self._radii()
+        shared = [name for name in got or expected if name in expected]
+        name = max(shared, key=lambda each: self._overshoot(each, radii))
+        exact = expected[name]
+        yield self.let("got", self._part(name))
+        yield self.let("exact", exact)
+        yield from (self.say("show", each) for each in ("got", "exact"))
+        ours, theirs = (self.say("vector", each) for each in ("got", "exact"))
+        size = self.say("size", "got")
+        if got is None:
+            yield self.say("assert", f"{size} == {exact.size}", "the result has the wrong form")
+        if self._misfit():
+            yield "# Many answers are right, so compare fitted values. A has its ones and weights."
+            yield self.let("A", self.exam.A)
+            ours, theirs = (
+                self.say("vector", self.say("product", "A", x)) for x in ("got", "exact")
+            )
+            allowed = self._fit_allowance()
+        elif got is None or self.trial.answer is None or self._overshoot(name, radii) > 1:
+            allowed = self._allowance(name, radii)
+            if self._sign_is_free():
+                ours, theirs = f"abs({ours})", f"abs({theirs})"
+        else:
+            yield "# Right answers can differ from this one. The faulty answer was:"
+            yield self.let("faulty", got[name])
+            gap = f"max(abs({ours} - {self.say('vector', 'faulty')}))"
+            moved = f"{gap} > {1e-9 * abs(got[name]).max(initial=0.0):.1e}"
+            differs = self.say("or", f"{size} != {got[name].size}", moved)
+            yield self.say("assert", differs, "it gives the faulty answer")
+            return
+        yield self.let("allowed", np.vectorize(lambda x: float(f"{x:.2g}"))(allowed))
+        within = f"abs({ours} - {theirs}) <= {self.say('vector', 'allowed')}"
+        yield self.say("assert", self.say("all", within), "more than rounding explains")
+
+    @property
+    def _named(self) -> bool:
+        return isinstance(self.trial.outcome.returned, dict) and bool(self.trial.outcome.returned)
+
+    def _part(self, name: str) -> str:
+        returns = self.trial.problem.method.returns
+        if self._named:
+            return self.say("named", name)
+        if len(returns) == 1 or self.trial.result is None:
+            return "answer"
+        place = returns.index(name)
+        return self.say("item", place, place + 1)
+
+    def _radii(self) -> Result:
+        unique = self.trial.class_ is not Class.DEGENERATE
+        return (unique and self.exam.radii(self.exam.expected)) or {}
+
+    def _allowance(self, name: str, radii: Result) -> Any:
+        exact = self.exam.expected[name]
+        return (
+            np.broadcast_to(radii[name], exact.shape) if name in radii else np.finfo(float).max / 2
+        )
+
+    def _overshoot(self, name: str, radii: Result) -> float:
+        """Return the largest gap in one part of the answer, over what is allowed there."""
+        got, exact = (self.trial.result or {}).get(name), self.exam.expected[name]
+        if got is None or not np.isfinite(got).all():
+            return np.inf
+        if name not in radii or got.shape != exact.shape:
+            return 0.0
+        if self._sign_is_free():
+            got, exact = abs(got), abs(exact)
+        with np.errstate(all="ignore"):
+            return float(np.nanmax(abs(got - exact) / (1.1 * radii[name]), initial=0.0))
+
+    def _sign_is_free(self) -> bool:
+        expected = self.exam.expected
+        factors = {name: -part if part.ndim == 2 else part for name, part in expected.items()}
+        return len(expected) > 1 and self.exam.error(factors) <= self.exam.standard.limit
+
+    def _fit_allowance(self) -> float:
+        return float(self.exam.standard.limit * np.linalg.norm(self.exam.Y))
+
+    def _misfit(self) -> bool:
+        """Whether the coefficients are not unique, and the fitted values show the fault."""
+        answer, A = self.trial.answer, self.exam.A
+        if self.trial.class_ is not Class.DEGENERATE or answer is None or list(answer) != ["coef"]:
+            return False
+        step = (answer["coef"] - self.exam.expected["coef"]).reshape(A.shape[1], -1)
+        with np.errstate(all="ignore"):
+            return bool(abs(A @ step).max() > 2 * self._fit_allowance())

@@ -1,0 +1,28 @@
+"""The report as one page that needs no other file, no network and no script."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from . import charts
+from .model import Report
+from .terminal import evidence, printable, variant
+
+
+def dumps(report: Report) -> str:
+    environment = Environment(
+        loader=PackageLoader("lsqcert.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(variant=variant, printable=printable)
+    results = list(enumerate(report.results))
+    return environment.get_template("report.html").render(
+        report=report,
+        results=results,
+        subjects=list(dict.fromkeys(result.subject for _, result in results)),
+        methods=list(dict.fromkeys(result.method for _, result in results)),
+        benchmarks=list(dict.fromkeys(name for _, result in results for name in result.digits)),
+        evidence=evidence,
+        charts=charts,
+    )

@@ -1,0 +1,82 @@
+# Serves an R function over the pipe protocol: Rscript serve.R FILE FUNCTION ARGUMENTS RESULTS
+local({
+  words <- commandArgs(trailingOnly = TRUE)
+  say <- function(...) {
+    writeLines(c("", gsub("[\r\n]+", " ", c(...))))
+    flush(stdout())
+  }
+  quietly <- function(code) {
+    sink(nullfile())
+    on.exit(sink())
+    code
+  }
+
+  unpack <- function(fields) {
+    starts <- seq.int(1, by = 2, length.out = nchar(fields[5]) / 2)
+    bytes <- as.raw(strtoi(substring(fields[5], starts, starts + 1), 16L))
+    size <- if (fields[2] == "float32") 4 else 8
+    values <- if (fields[2] == "int64") {
+      readBin(bytes, "integer", length(bytes) / 4, 4, endian = "big")[c(FALSE, TRUE)]
+    } else {
+      readBin(bytes, "double", length(bytes) / size, size, endian = "big")
+    }
+    if (!grepl(",", fields[4])) return(values)
+    aperm(array(values, rev(as.integer(strsplit(fields[4], ",")[[1]]))))
+  }
+  pack <- function(value) {
+    if (isS4(value) || is.data.frame(value)) value <- as.matrix(value)
+    if (!is.numeric(value)) stop("a value of class ", class(value)[1], ", which is not numeric")
+    shape <- if (is.null(dim(value))) length(value) else dim(value)
+    bytes <- writeBin(as.double(aperm(array(value, shape))), raw(), endian = "big")
+    paste("float64 C", paste(shape, collapse = ","), paste(bytes, collapse = ""))
+  }
+  reply <- function(value) {
+    if (!is.list(value) || is.data.frame(value)) return(paste("value", pack(value)))
+    parts <- vapply(value, pack, "")
+    if (is.null(names(value))) paste("item", parts) else paste("entry", names(value), parts)
+  }
+
+  fit <- tryCatch(
+    quietly({
+      text <- Sys.getenv("LSQCERT_SOURCE")
+      if (nzchar(text)) eval(parse(text = text), globalenv()) else source(words[1], chdir = TRUE)
+      get(words[2], globalenv(), mode = "function", inherits = FALSE)
+    }),
+    error = function(e) {
+      say(paste("refused", words[1], "does not load:", conditionMessage(e)))
+      quit()
+    }
+  )
+  formal <- names(formals(fit))
+  if (!"..." %in% formal && length(formal) < as.integer(words[3])) {
+    say(sprintf("refused %s must take %s arguments: check the method and its options", words[2], words[3]))
+    quit()
+  }
+  packages <- setdiff(.packages(), c("base", getOption("defaultPackages")))
+  versions <- vapply(packages, function(name) paste(name, packageVersion(name)), "")
+  say(paste("version", paste(c(paste("R", getRversion()), versions), collapse = ", ")), "ready")
+
+  input <- file("stdin", "r")
+  arguments <- list()
+  while (length(line <- readLines(input, 1))) {
+    if (line != "call") {
+      arguments[[length(arguments) + 1]] <- unpack(strsplit(line, " ", fixed = TRUE)[[1]])
+      next
+    }
+    warnings <- NULL
+    note <- function(w) {
+      warnings <<- union(warnings, paste("warning", conditionMessage(w)))
+      invokeRestart("muffleWarning")
+    }
+    set.seed(0)
+    answer <- tryCatch(
+      {
+        value <- quietly(withCallingHandlers(suppressMessages(do.call(fit, arguments)), warning = note))
+        tryCatch(reply(value), error = function(e) paste("nonsense", conditionMessage(e)))
+      },
+      error = function(e) paste("raised Error:", conditionMessage(e))
+    )
+    say(warnings, answer, "end")
+    arguments <- list()
+  }
+})

@@ -1,0 +1,109 @@
+% Serves an Octave function over the pipe protocol: octave-cli serve.m FILE FUNCTION ARGUMENTS RESULTS
+1;
+
+function lsqcert_say(lines)
+  printf("\n%s\n", regexprep(lines, '[\r\n]+', " "){:});
+  fflush(stdout);
+end
+
+function line = lsqcert_read_line()
+  % fgetl would wait for the first character of the next line.
+  line = fscanf(stdin, "%[^\n]", "C");
+  fread(stdin, 1);
+end
+
+function values = lsqcert_unpack(line)
+  fields = ostrsplit(line, " ");
+  classes = struct("float64", "double", "float32", "single", "int64", "int64");
+  width = 16 - 8 * strcmp(fields{2}, "float32");
+  values = hex2num(reshape(fields{5}, width, [])', classes.(fields{2}));
+  if isinteger(values)
+    values = double(values);
+  end
+  shape = sscanf(fields{4}, "%d,")';
+  if numel(shape) > 1
+    values = permute(reshape(values, fliplr(shape)), numel(shape):-1:1);
+  end
+end
+
+function text = lsqcert_pack(value)
+  if ~isnumeric(value) || any(imag(value(:)))
+    error("a value of class %s, which is not an array of real numbers", class(value));
+  end
+  entries = permute(double(full(real(value))), ndims(value):-1:1);
+  text = ["float64 C " sprintf("%d,", size(value))(1:end-1) " " num2hex(entries(:))'(:)'];
+end
+
+function lines = lsqcert_reply(results)
+  if numel(results) > 1
+    lines = cellfun(@(part) {["item " lsqcert_pack(part)]}, results);
+  elseif isstruct(results{1})
+    lines = cellfun(@(name) {["entry " name " " lsqcert_pack(results{1}.(name))]}, fieldnames(results{1})');
+  else
+    lines = {["value " lsqcert_pack(results{1})]};
+  end
+end
+
+function lines = lsqcert_call(fit, given, count)
+  results = cell(1, count);
+  lastwarn("");
+  rand("state", 0);
+  randn("state", 0);
+  try
+    evalc("[results{:}] = fit(given{:});");
+  catch failure
+    accident = regexp(failure.identifier, "index|undefined-function", "once");
+    lines = {["raised " merge(isempty(accident), "Error", "IndexError") ": " failure.message]};
+    return;
+  end
+  try
+    lines = lsqcert_reply(results);
+  catch failure
+    lines = {["nonsense " failure.message]};
+  end
+  if ~isempty(lastwarn())
+    lines{end + 1} = ["warning " lastwarn()];
+  end
+end
+
+function lsqcert_load(file, name)
+  text = getenv("LSQCERT_SOURCE");
+  if isempty(text)
+    [folder, stem] = fileparts(make_absolute_filename(file));
+    addpath(folder);
+    if strcmp(stem, name) && ~isempty(regexp(fileread(file), '^(\s*[%#][^\n]*\n)*\s*function', "once"))
+      return;  % a function file is found on the path
+    end
+    text = ["1;\n" fileread(file)];
+  end
+  evalc(text);
+end
+
+function lsqcert_serve(words)
+  crash_dumps_octave_core(false);
+  try
+    lsqcert_load(words{1:2});
+    takes = nargin(words{2});
+    gives = nargout(words{2});
+  catch failure
+    lsqcert_say({["refused " words{1} " does not load: " failure.message]});
+    return;
+  end
+  if takes >= 0 && takes < str2double(words{3})
+    lsqcert_say({sprintf("refused %s must take %s arguments: check the method and its options", words{2:3})});
+    return;
+  end
+  count = merge(gives == 1, 1, str2double(words{4}));
+  lsqcert_say({["version Octave " version()], "ready"});
+  given = {};
+  while ~isempty(line = lsqcert_read_line())
+    if strcmp(line, "call")
+      lsqcert_say([lsqcert_call(str2func(words{2}), given, count), {"end"}]);
+      given = {};
+    else
+      given{end + 1} = lsqcert_unpack(line);
+    end
+  end
+end
+
+lsqcert_serve(argv()(end-3:end));
