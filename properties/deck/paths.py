@@ -1,0 +1,96 @@
+"""The families in which paths go wrong, and the arguments that complete their problems."""
+
+from typing import Any
+
+import numpy as np
+
+from ...oracle.active_set import approximate
+from ...oracle.numbers import Floats
+from ..measures import norm
+from ..standards import Class
+from . import companions as c
+from . import designs as d
+from .families import family
+from .family import Draw
+from .penalties import PENALISED_FAMILIES, l1_penalty, reduced, thinned
+
+_O = Class.ORDINARY
+
+
+def _few_factors(draw: Draw) -> Floats:
+    """Columns that mix two or three common factors, so that each can stand in for others."""
+    p, factors = draw.between(3, 8), draw.between(2, 3)
+    n = draw.between(p + 3, 30)
+    noise = draw.pick(0.1, 0.3, 0.6) * draw.normal(n, p)
+    return draw.normal(n, factors) @ draw.normal(factors, p) + noise
+
+
+def _reversal(draw: Draw, X: Floats) -> Floats:
+    """A response on which the first column to enter ends with the other sign, if one is found.
+
+    That coefficient crosses zero in LAR, leaves and returns in the lasso, and pauses in FS₀.
+    """
+    centred, b = X - draw.ones * X.mean(axis=0), draw.normal(50, X.shape[1])
+    pulls = b @ centred.T @ centred
+    against = (pulls * b)[np.arange(len(b)), abs(pulls).argmax(axis=1)] < 0
+    y: Floats = X @ b[against.argmax()] + draw.pick(0, 0.05) * draw.normal(len(X))
+    return y
+
+
+def _coarse(draw: Draw) -> Floats:
+    """So few rows and values that events coincide, at the start and further on."""
+    p = draw.between(2, 4)
+    return draw.whole(*draw.pick((-1, 1), (-2, 2), (0, 1)), p + draw.ones + draw.between(0, 2), p)
+
+
+def _coarse_response(draw: Draw, X: Floats) -> Floats:
+    return draw.whole(-2, 2, len(X))
+
+
+def _coarse_weights(draw: Draw, X: Floats) -> Floats:
+    return draw.whole(1, draw.pick(1, 2), len(X))
+
+
+_USUAL = [
+    f
+    for f in PENALISED_FAMILIES
+    if f.target is not Class.SCALED  # it decides a stability that no path defines
+    and f.name != "dozens of columns"  # each exact path would take a second
+]
+_REVERSALS = family("reversals", _O, 40, _few_factors, _reversal)
+_COARSE = family("coinciding events", _O, 40, _coarse, _coarse_response, _coarse_weights)
+_CHOICES = family("tied choices", Class.DEGENERATE, 20, _coarse, _coarse_response, _coarse_weights)
+
+PATH_FAMILIES = (*thinned(_USUAL, 0.35), _REVERSALS, _COARSE, _CHOICES)
+
+_TALL = ("tall", "hundreds", "thousands", "five thousand", "dummy trap", "a dozen")
+HUBER_FAMILIES = (
+    *thinned((f for f in _USUAL if not f.name.startswith(_TALL)), 0.15),
+    *thinned((_REVERSALS, _COARSE, _CHOICES), 0.5),
+    family("outlying responses", _O, 10, d.general, c.wild_response),
+    family("dozens of rows", _O, 2, d.sized((40, 70), (1, 3))),
+)
+"""Fewer and smaller, since a Huber path has a knot for nearly every row."""
+
+
+def with_delta(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+    """Add a ``δ`` that leaves few rows inside, or most, or all. On whole data it is often whole."""
+    y = args["y"].ravel()
+    spread = float(norm(y - draw.ones * y.mean()) or norm(y) or 1.0) / np.sqrt(len(y))
+    shares = (draw.decades(-1.3, -0.3), draw.rng.uniform(0.5, 1.5), draw.pick(0.5, 1, 100))
+    whole = not np.any(y % 1) and spread < 30 and draw.between(0, 2)
+    return {**args, "delta": draw.pick(1, 1, 2, 0.5) if whole else spread * draw.pick(*shares)}
+
+
+def with_bound(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+    """Add the norm of a lasso solution, which may be on a knot or at either end, or another."""
+    X, y = reduced(draw, args)
+    p, positive = X.shape[1], draw.options.positive
+
+    def size(lam: float) -> float:
+        return float(abs(approximate(X.T @ X, X.T @ y, np.full(p, lam), np.full(p, positive))).sum())
+
+    whole = size(0) or 1.0
+    shares = (draw.rng.random(), draw.rng.random(), draw.severity(-8, -2), draw.pick(1.01, 2, 100))
+    others = (*(whole * share for share in shares), draw.pick(1.0, 0.5, 2.0, 10.0))
+    return {**args, "t": size(l1_penalty(draw, X, y)) if draw.between(0, 1) else draw.pick(*others)}
