@@ -57,7 +57,8 @@ def _follow(
 
         # Rows beyond δ drop out, and one at δ may leave. If λ does not fall, this is a jump.
         inside, edge = abs(r) <= bound + tie, abs(abs(r) - bound) <= tie
-        fits = np.hstack([X @ moves, (np.arange(n)[:, None] == np.flatnonzero(edge)) * np.sign(r[edge])])[inside]
+        exits = (np.arange(n)[:, None] == np.flatnonzero(edge)) * np.sign(r[edge])
+        fits = np.hstack([X @ moves, exits])[inside]
         growth = np.r_[c @ moves / lam, np.zeros(edge.sum())]
         z = nnls(np.vstack([fits, growth]), np.r_[np.zeros(len(fits)), 1.0])[0]
         d, change = moves @ z[: moves.shape[1]], fits @ z
@@ -65,7 +66,7 @@ def _follow(
         fall = change @ change / (growth @ z) if growth @ z > 0.5 else 1 - growth @ z
 
         # Each gap is a number that must stay positive, with its rate of change.
-        gaps = [(bound - r, X @ d), (bound + r, -X @ d)]
+        gaps = [(abs(r - kink), np.sign(kink - r) * (X @ d)) for kink in (bound, -bound)]
         if kind == "linf":
             gaps += [(size - b, growth @ z - d), (b - floor * size, d - floor * (growth @ z))]
             gaps += [(abs(c), np.sign(c) * dc)]

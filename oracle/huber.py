@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -18,7 +19,8 @@ class Huber:
     A: Array
     y: Array
     w: Array
-    delta: fmpq
+    delta: Any
+    """A fraction above zero."""
 
     def correlations(self, b: Array) -> Array:
         return times(self.A.T, self._pulls(self.y - times(self.A, b)))
@@ -51,6 +53,11 @@ class Huber:
         low, high = kinks[above - 1 : above + 1]
         root: fmpq = low + (high - low) * pull(low) / (pull(low) - pull(high))
         return root
+
+    def rises_above(self, level: fmpq) -> bool:
+        """Whether no constant above this minimiser is one too: some row must curve there."""
+        r = self.y - level
+        return bool(((-self.delta < r) & (r <= self.delta)).any())
 
     def _pulls(self, r: Array) -> Array:
         pulls: Array = self.w * np.clip(r, -self.delta, self.delta)

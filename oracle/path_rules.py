@@ -7,7 +7,7 @@ from flint import fmpq
 
 from .homotopy import Direction, Loss, Moves, Point, closing, steer
 from .linalg import identity, zeros
-from .numbers import Array
+from .numbers import Array, rationals
 
 
 @dataclass(eq=False)
@@ -22,7 +22,7 @@ class Lasso:
         return c if self.positive else abs(c)
 
     def dual_norm(self, c: Array) -> fmpq:
-        largest: fmpq = self.pull(c).max(initial=fmpq(0))
+        largest: fmpq = max([fmpq(0), *self.pull(c)])
         return largest
 
     def free(self, here: Point) -> Array:
@@ -86,7 +86,7 @@ class Box:
 
     def corner(self, c: Array) -> Array:
         """Return a corner of the unit box at which ``cᵀb`` is greatest."""
-        return np.where(c >= 0, fmpq(1), self._floor)
+        return rationals(np.where(c >= 0, 1.0, self._floor))
 
     def dual_norm(self, c: Array) -> fmpq:
         largest: fmpq = self.corner(c) @ c + fmpq(0)
@@ -116,12 +116,12 @@ class Box:
         size = abs(b).max()
         top, bottom = b == size, b == self._floor * size
         carried, inward = top | bottom, _signed_units(-1 * top)
-        growth = np.where(carried, b / size, fmpq(0))
+        growth = np.where(carried, b / size, zeros(len(b)))
         return Moves(np.column_stack([growth, inward[:, ~carried]]), inward[:, carried & (c == 0)])
 
     @property
-    def _floor(self) -> fmpq:
-        return fmpq(0 if self.positive else -1)
+    def _floor(self) -> int:
+        return 0 if self.positive else -1
 
 
 def _signed_units(sides: Array) -> Array:

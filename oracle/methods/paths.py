@@ -50,7 +50,7 @@ class Path:
     """Minus the gradient of the loss at each knot: ``XᵀWr`` for squares."""
     data: Data = field(repr=False)
     choices: tuple[Callable[[], bool], ...] = field(repr=False)
-    """For each knot, whether the way to it was the only one."""
+    """For each choice on the way, a test of whether it was forced."""
 
     @cached_property
     def unique(self) -> bool:
@@ -152,6 +152,7 @@ def huber_path(
     if ones:
         start[ones] = loss.location()
     lambdas, coefs, choices = _knots(loss, Lasso(positive, ones), start)
+    choices += tuple(partial(loss.rises_above, level) for level in start[ones])
     correlations = proofs.huber_correlations(*problem, coefs)
     proofs.check_path("lasso", lambdas, coefs, correlations, data.slopes, positive)
     return Path(Rational(lambdas), Rational(coefs), Rational(correlations), data, choices)

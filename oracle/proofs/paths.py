@@ -27,7 +27,7 @@ def squared_correlations(gram: Array, coefs: Array) -> Array:
 def huber_correlations(design: Array, y: Array, w: Array, delta: fmpq, coefs: Array) -> Array:
     """Return ``XᵀWρ′(r)`` at each knot, having checked that it is linear between them."""
     r = y - _product(coefs, design.T)
-    slopes = np.minimum(np.maximum(r, -delta), delta)
+    slopes = (abs(r + delta) - abs(r - delta)) / 2
     change = np.diff(slopes, axis=0)
     linear = (change == 0) | (change == np.diff(r, axis=0))
     require(linear.all(), "no residual crosses ±δ between knots")

@@ -22,7 +22,8 @@ def _few_factors(draw: Draw) -> Floats:
     p, factors = draw.between(3, 8), draw.between(2, 3)
     n = draw.between(p + 3, 30)
     noise = draw.pick(0.1, 0.3, 0.6) * draw.normal(n, p)
-    return draw.normal(n, factors) @ draw.normal(factors, p) + noise
+    X: Floats = draw.normal(n, factors) @ draw.normal(factors, p) + noise
+    return X
 
 
 def _reversal(draw: Draw, X: Floats) -> Floats:
@@ -88,7 +89,9 @@ def with_bound(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
     p, positive = X.shape[1], draw.options.positive
 
     def size(lam: float) -> float:
-        return float(abs(approximate(X.T @ X, X.T @ y, np.full(p, lam), np.full(p, positive))).sum())
+        return float(
+            abs(approximate(X.T @ X, X.T @ y, np.full(p, lam), np.full(p, positive))).sum()
+        )
 
     whole = size(0) or 1.0
     shares = (draw.rng.random(), draw.rng.random(), draw.severity(-8, -2), draw.pick(1.01, 2, 100))

@@ -145,13 +145,12 @@ class PathExam(Exam):
         return largest
 
     def slack(self, lam: Floats, b: Floats, c: Floats) -> Floats:
-        """Return how far the active correlations are from ``λ``. The axes are share, segment, j."""
-        return self._misalignment(lam, b, c, abs(b).sum(axis=-1))
+        """Return the lesser of two numbers, one of which must be zero, for each condition.
 
-    def _misalignment(self, lam: Floats, v: Floats, c: Floats, size: Floats) -> Floats:
-        """Return ``(λ‖v‖ − cᵀv)/‖v‖``, damped where ``v`` is so small that it may be rounding."""
-        gap: Floats = lam[..., 0] * size - (c * v).sum(axis=-1)
-        return np.where(size > 0, gap / np.maximum(size, self.scale), 0.0)
+        The axes are the place on the segment, the segment and the column.
+        """
+        lesser: Floats = np.minimum(abs(b), lam - np.sign(b) * c)
+        return lesser
 
     def _sizes(self, c: Floats) -> Floats:
         return np.maximum(c, 0) if self.problem.options.positive else abs(c)
@@ -209,7 +208,11 @@ class BoxExam(PathExam):
         return total
 
     def slack(self, lam: Floats, b: Floats, c: Floats) -> Floats:
-        return self._misalignment(lam, b, c, abs(b).max(axis=-1))
+        size = abs(b).max(axis=-1, keepdims=True)
+        floor = 0 if self.problem.options.positive else -size
+        off_its_face = np.minimum(abs(c), np.where(c > 0, size - b, b - floor))
+        too_small = np.minimum(size, lam - self.dual_norm(c)[..., None])
+        return np.concatenate([off_its_face, too_small], axis=-1)
 
 
 class HuberExam(PathExam):

@@ -108,7 +108,10 @@ def _bounded_fit(lab: Lab, t: Any) -> Array:
 def within_the_bound(lab: Lab) -> Iterator[Claim]:
     """``‖b‖₁ ≤ t``, and no corner of the ball lies downhill: ``t·|cⱼ| ≤ cᵀb``."""
     coef, t = lab.solve()["coef"].reshape(lab.A.shape[1], -1), lab.args["t"].item()
-    b, c = coef[lab.options.slopes], (lab.A.T @ (lab.W * (lab.Y - lab.A @ coef)))[lab.options.slopes]
+    b, c = (
+        coef[lab.options.slopes],
+        (lab.A.T @ (lab.W * (lab.Y - lab.A @ coef)))[lab.options.slopes],
+    )
     yield Claim("‖b‖₁", abs(b).sum(axis=0), t, at_most=True)
     yield Claim("t·|cⱼ| − cᵀb", t * _pull(lab, c) - (b * c).sum(axis=0), at_most=True)
 

@@ -14,8 +14,17 @@ from ..exams import paths as exams
 from ..laws import paths as laws
 from ..measures import norm
 from ..method import DESIGN, RESPONSE, Argument, Method
-from ..mistakes import Mistake, another_answer, refit, squared_condition
+from ..mistakes import (
+    WITNESSES,
+    Evidence,
+    Mistake,
+    Observation,
+    another_answer,
+    refit,
+    squared_condition,
+)
 from ..option_mistakes import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
+from ..standards import Class
 
 
 def _ask(exam: Exam, reference: Callable[..., Any], *arguments: Any, **changes: Any) -> Any:
@@ -69,6 +78,32 @@ def _stops_short(exam: Exam) -> Result:
     return {name: rows[: max(1, len(rows) - 1)] for name, rows in exam.expected.items()}
 
 
+def _lost_at_zero(evidence: Evidence) -> str | None:
+    """Recognise a path that is right until a coefficient first comes back to zero."""
+
+    def explains(seen: Observation) -> bool:
+        exam = seen.exam
+        signs = np.sign(exam.expected["coefs"][:, exam.problem.options.slopes])
+        returns = np.flatnonzero(((signs[:-1] != 0) & (signs[1:] != signs[:-1])).any(axis=1))
+        if not len(returns):
+            return False
+        got, exact = (
+            {name: rows[: returns[0] + 1] for name, rows in path.items()}
+            for path in (seen.result, exam.expected)
+        )
+        return exam.distance(got, exact) <= exam.standard.limit
+
+    found = [explains(seen) for seen in evidence.failures]
+    if evidence.class_ is not Class.ORDINARY or not found[0]:
+        return None
+    if sum(found) < max(WITNESSES, 0.75 * len(found)):
+        return None
+    return (
+        "It goes wrong only once a coefficient has come back to zero, "
+        f"in {sum(found)} of its {len(found)} misses."
+    )
+
+
 _PATH_MISTAKES = (
     _other_knots("The knots are divided by n.", lambda exam: 1 / exam.problem.extents["n"]),
     _other_knots("The knots are doubled: they go with a loss that lacks the ½.", lambda _: 2),
@@ -83,6 +118,7 @@ _PATH_MISTAKES = (
         lambda coefs, place: np.where(np.arange(coefs.shape[1]) == place, coefs[0], coefs),
     ),
     *WEIGHT_MISTAKES,
+    _lost_at_zero,
     squared_condition,
 )
 _IS_LAR = _other_path("This is plain LAR: a column that has entered never stops.", oracle.lar)
