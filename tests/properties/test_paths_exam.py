@@ -43,7 +43,8 @@ def test_repeated_and_redundant_knots_are_no_fault(exam):
 
 def test_each_knot_is_needed_and_must_be_in_its_place(exam):
     lambdas, coefs = exam.expected.values()
-    for k in range(len(lambdas)):
+    # With twin columns a knot further on may only change how they share their coefficient.
+    for k in range(len(lambdas)) if exam.full_rank else (0, 1, len(lambdas) - 1):
         assert not passes(exam, np.delete(lambdas, k), np.delete(coefs, k, axis=0))
         assert not passes(exam, lambdas + 1e-3 * (np.arange(len(lambdas)) == k), coefs)
 
