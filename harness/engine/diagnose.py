@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..properties import BrokenLawError
+from ..properties.common_mistakes import COMMON
 from ..properties.features import FEATURES
 from ..properties.mistakes import Evidence, Observation
 from .session import Trial
@@ -21,10 +22,9 @@ def known_mistake(shown: Trial, failures: Sequence[Trial], passes: Sequence[Tria
         return None
     others = [trial for trial in failures if trial.problem != shown.problem]
     evidence = Evidence(shown.class_, _observed([shown, *others]), _observed(passes))
+    mistakes = *shown.problem.method.mistakes, *COMMON
     with np.errstate(all="ignore"):  # its answers may be of any size
-        return next(
-            filter(None, (mistake(evidence) for mistake in shown.problem.method.mistakes)), None
-        )
+        return next(filter(None, (mistake(evidence) for mistake in mistakes)), None)
 
 
 def _observed(trials: Sequence[Trial]) -> list[Observation]:

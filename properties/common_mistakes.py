@@ -1,0 +1,130 @@
+"""Mistakes that code for any method can make. They are tried after the method's own."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ..oracle.numbers import Floats
+from .exam import Exam, Result
+from .mistakes import WITNESSES, Evidence, Observation, another_answer
+from .standards import PRECISIONS, Class
+
+
+def _numbers(result: Result) -> Floats:
+    return np.concatenate([part.ravel() for part in result.values()])
+
+
+def _is_rounded(evidence: Evidence, rounding: Callable[[Floats], Floats]) -> bool:
+    """Every answer must be on the grid, and the exact answer must round to the same."""
+
+    def explained(seen: Observation) -> bool:
+        grid = {
+            name: rounding(part) for name, part in seen.exam.expected.items() if name in seen.result
+        }
+        return seen.exam.distance(seen.result, grid) <= seen.exam.error(seen.result) / 10
+
+    failures = evidence.failures[:40]
+    given = np.concatenate([_numbers(seen.result) for seen in failures])
+    return np.array_equal(rounding(given), given) and sum(map(explained, failures)) >= 0.8 * len(
+        failures
+    )
+
+
+def rounded_output(evidence: Evidence) -> str | None:
+    if evidence.class_ is Class.DEGENERATE or len(evidence.failures) < WITNESSES:
+        return None
+    if not any(_numbers(seen.result).any() for seen in evidence.failures):
+        return None
+    for digits in range(13):
+        if _is_rounded(evidence, lambda values: np.round(values, digits)):  # noqa: B023
+            return (
+                f"The answer is rounded to {f'{digits} decimals' if digits else 'whole numbers'}."
+            )
+        significant = np.vectorize(lambda value: float(f"{value:.{digits}e}"), otypes=[float])  # noqa: B023
+        if _is_rounded(evidence, significant):
+            return f"The answer is rounded to {digits + 1} significant digits."
+    if _is_rounded(evidence, np.trunc):
+        return "The answer is cut to whole numbers, as an array of integers would hold it."
+    return None
+
+
+def single_precision(evidence: Evidence) -> str | None:
+    """Recognise errors that the budget of float32 would explain, in answers that fit float32."""
+    failures = evidence.failures
+    if len(failures) < WITNESSES or evidence.class_ is not Class.ORDINARY:
+        return None
+    ratio = PRECISIONS["float32"].delta / failures[0].exam.precision.delta
+    given = np.concatenate([_numbers(seen.result) for seen in failures])
+    within = (
+        seen.exam.error(seen.result) <= ratio * seen.exam.standard.budget for seen in failures
+    )
+    if ratio > 1 and np.array_equal(given.astype(np.float32), given) and all(within):
+        return "It computes in float32. If that is meant, certify it with --dtype float32."
+    return None
+
+
+def constant_factor(evidence: Evidence) -> str | None:
+    """Recognise the right answer times a constant, or times the rows or their reciprocal."""
+    if evidence.class_ is not Class.ORDINARY:
+        return None
+    usable = [
+        seen
+        for seen in evidence.failures
+        if _shaped_alike(seen) and _numbers(seen.exam.expected).any()
+    ]
+    if not usable:
+        return None
+    got, exact = _numbers(usable[0].result), _numbers(usable[0].exam.expected)
+    measured = float(got @ exact / (exact @ exact))
+    if not np.isfinite(measured):
+        return None
+    factors: dict[str, Callable[[Exam], float]] = {
+        f"{measured:.6g}": lambda _: measured,
+        "n": lambda exam: exam.problem.extents["n"],
+        "1/n": lambda exam: 1 / exam.problem.extents["n"],
+        "n/(n − 1)": lambda exam: exam.problem.extents["n"] / (exam.problem.extents["n"] - 1),
+        "(n − 1)/n": lambda exam: 1 - 1 / exam.problem.extents["n"],
+    }
+    for name, factor in factors.items():
+        text = {"0": "The answer is always zero.", "-1": "The answer has the wrong sign."}.get(
+            name, f"The answer is {name} times the right one."
+        )
+
+        def predict(exam: Exam, factor: Callable[[Exam], float] = factor) -> Result:
+            return {name: part * factor(exam) for name, part in exam.expected.items()}
+
+        if another_answer(text, predict)(evidence):
+            return text
+    return None
+
+
+def _shaped_alike(seen: Observation) -> bool:
+    shapes = (
+        {name: a.shape for name, a in each.items()} for each in (seen.result, seen.exam.expected)
+    )
+    return next(shapes) == next(shapes)
+
+
+def early_stopping(evidence: Evidence) -> str | None:
+    """Recognise code that is right where one step suffices, and whose error then grows with κ."""
+    if evidence.class_ is not Class.ORDINARY or len(evidence.failures) < 5 * WITNESSES:
+        return None
+    failures, passes = (_conditions(seen) for seen in (evidence.failures, evidence.passes))
+    shortfalls = [seen.exam.excess(seen.result) < 1 for seen in evidence.failures[:40]]
+    errors = [seen.exam.error(seen.result) for seen in evidence.failures]
+    if not passes.size or failures.min() <= 1.2 or not all(shortfalls):
+        return None
+    worse_conditioned = (failures[:, None] > passes).mean()
+    if worse_conditioned < 0.85 or np.median(errors) < 1e-4:
+        return None
+    return (
+        f"It is right wherever κ < {failures.min():.2g}, and loses accuracy as κ grows, as an "
+        "iteration does that stops too early."
+    )
+
+
+def _conditions(observations: Sequence[Observation]) -> Floats:
+    return np.array([seen.exam.standard.condition for seen in observations])
+
+
+COMMON = (rounded_output, single_precision, constant_factor, early_stopping)

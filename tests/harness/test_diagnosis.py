@@ -1,0 +1,36 @@
+"""A mistake is named when it is there, and no other is."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ("np.round(b, 4)", "rounded to 4 decimals"),
+        ("[float(f'{v:.5g}') for v in b]", "rounded to 5 significant digits"),
+        ("b.astype(int)", "cut to whole numbers"),
+        ("np.linalg.pinv(X.astype('f')) @ y.astype('f')", "computes in float32"),
+        ("-b", "wrong sign"),
+        ("0 * b", "always zero"),
+        ("b / 2", "0.5 times the right one"),
+        ("b * len(y)", "n times the right one"),
+        ("b * (len(y) - 1) / len(y)", "(n − 1)/n times"),
+        ("descend(X, y)", "stops too early"),
+        ("b * (1 + (len(y) == X.shape[1]))", "only when the design is square"),
+        ("b + 0.01 * np.sin(b)", None),
+        ("b * (1 + 0.1 * (np.linalg.cond(X) < 5))", None),
+    ],
+)
+def test_it_is_named(certify_source, answer, words):
+    done = certify_source(f"""
+        def descend(X, y):
+            b = np.zeros(X.shape[1])
+            for step in [np.linalg.norm(X, 2) ** -2] * 200:
+                b += step * X.T @ (y - X @ b)
+            return b
+        def fit(X, y):
+            b = lstsq(X, y)
+            return {answer}
+    """)
+    diagnosis = done.result["findings"][0]["diagnosis"]
+    assert words in diagnosis if words else diagnosis is None

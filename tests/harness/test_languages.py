@@ -1,0 +1,122 @@
+"""Subjects that are not Python functions: other languages, programs and estimators."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import lsqcert
+from lsqcert.engine.job import Job
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+R = pytest.param("R", marks=needs("Rscript"))
+OCTAVE = pytest.param("m", marks=needs("octave-cli"))
+RUN = {"py": [sys.executable], "R": ["Rscript"], "m": ["octave-cli", "-q"]}
+ECHO = {
+    "py": "def fit(X, y): return X",
+    "R": "fit <- function(X, y) { print(y); X }",
+    "m": "function X = fit(X, y)\n  y\nend",
+}
+WEIGHTED = {
+    "py": "import numpy as np\n"
+    "def fit(X, y, w): return np.linalg.lstsq(X * w[:, None] ** POWER, y * w**POWER)[0]",
+    "R": "fit <- function(X, y, w) qr.solve(X * w^POWER, y * w^POWER, tol = 1e-13)",
+    "m": "function b = fit(X, y, w)\n  b = pinv(X .* w.^POWER) * (y .* w.^POWER);\nend",
+}
+
+
+@pytest.mark.parametrize("suffix", ["py", R, OCTAVE])
+def test_floats_cross_bit_for_bit(tmp_path, suffix):
+    (file := tmp_path / f"echo.{suffix}").write_text(ECHO[suffix])
+    bits = np.frombuffer(np.random.default_rng(0).bytes(8 * 600), float)
+    edges = [0.0, -0.0, 5e-324, 2.2250738585072014e-308, 1.7976931348623157e308, -np.inf, 0.1]
+    sent = np.append(edges, bits[np.isfinite(bits)])[:500].reshape(125, 4)
+    job = Job(f"{file}:fit", "ols", {})
+    with job.launch(job.subjects[0]) as runner:
+        for X in (sent, np.asfortranarray(sent), sent[:1], sent[:, :1]):
+            back = runner.call([X, np.ones(len(X))]).returned
+            assert (back.shape, back.tobytes()) == (X.shape, X.tobytes())
+
+
+@pytest.mark.parametrize("suffix", ["py", R, OCTAVE])
+def test_a_findings_script_and_replay_fail_until_the_fault_is_mended(cli, tmp_path, suffix):
+    file = tmp_path / f"hw.{suffix}"
+    file.write_text(WEIGHTED[suffix].replace("POWER", "1"))
+    flags = "--method=wls", "--effort=quick", "--json=report.json", "--scripts=scripts"
+    assert "Rows are scaled by w" in cli("certify", file.name, *flags).stdout
+    (script,) = (tmp_path / "scripts").glob("*wrong_answer*")
+    assert "lsqcert" not in script.read_text(encoding="utf-8")
+    for power, fails in (("1", True), ("0.5", False)):
+        file.write_text(WEIGHTED[suffix].replace("POWER", power))
+        done = subprocess.run([*RUN[suffix], script], capture_output=True, encoding="utf-8")
+        assert (done.returncode != 0, "more than rounding" in done.stderr) == (fails, fails)
+        assert cli("replay", "report.json", "--json=again.json").exit_code == fails
+        again = json.loads((tmp_path / "again.json").read_bytes())
+        assert again["results"][0]["findings"][0]["reproduced"] is fails
+
+
+@pytest.mark.parametrize("suffix", [R, OCTAVE])
+def test_a_file_that_does_not_load(cli, tmp_path, suffix):
+    (tmp_path / f"hw.{suffix}").write_text(ECHO[suffix])
+    for words in ([f"hw.{suffix}:other"], [f"hw.{suffix}:fit", "--weights"]):
+        assert cli("certify", *words).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("function", "flags"),
+    [
+        ("cached_by_shape", []),
+        ("weights_in_place", ["--weights"]),
+        ("unnormalised_q", ["--method=qr"]),
+        ("basic_solution", ["--method=min-norm"]),
+    ],
+)
+def test_every_finding_is_reproduced(cli, tmp_path, function, flags):
+    subject = f"{EXAMPLES / 'mistakes.py'}:{function}"
+    cli("certify", subject, *flags, "--effort=quick", "--json=report.json", "--scripts=scripts")
+    assert "not reproduced" not in (replayed := cli("replay", "report.json")).stdout
+    scripts = list((tmp_path / "scripts").iterdir())
+    assert len(scripts) == replayed.stdout.count("REPRODUCED") > 0
+    for script in scripts:
+        done = subprocess.run([sys.executable, script], capture_output=True, encoding="utf-8")
+        assert done.stderr.splitlines()[-1].startswith("AssertionError")
+
+
+@needs("cc")
+def test_a_program_in_c(cli):
+    subprocess.run(["cc", "-o", "givens", EXAMPLES / "command" / "givens.c", "-lm"], check=True)
+    done = cli("certify", "--command", "./givens", "--require=columnwise", "--effort=quick")
+    assert done.exit_code == 0, done.output
+
+
+def test_replay_never_runs_a_command_from_a_report(cli, tmp_path):
+    (tmp_path / "serve.py").write_text(
+        "import sys\nprint('ready', flush=True)\nfor line in sys.stdin:\n"
+        "    if line == 'call\\n': print('chatter\\nraised Oops: no\\nend', flush=True)"
+    )
+    command = f"{sys.executable} serve.py"
+    assert cli("certify", "--command", command, "--effort=quick", "--json=r.json").exit_code == 1
+    assert "give --subject or --command" in cli("replay", "r.json").stderr
+    assert cli("replay", "r.json", "--command", command).exit_code == 1
+
+
+def test_an_estimator(cli, tmp_path):
+    models = pytest.importorskip("sklearn.linear_model")
+    options = {"intercept": "first", "weights": True, "effort": "quick", "require": "right"}
+    assert lsqcert.certify(models.Ridge(solver="svd"), "ridge", **options).passed
+    cli("certify", "sklearn.linear_model:LinearRegression", "--effort=quick", "--scripts=scripts")
+    (script,) = (tmp_path / "scripts").glob("*unstable*")
+    done = subprocess.run([sys.executable, script], capture_output=True, encoding="utf-8")
+    assert done.stderr.splitlines()[-1].startswith("AssertionError")
+    with pytest.raises(lsqcert.InputError, match="no parameter for lam"):
+        lsqcert.certify(models.LinearRegression(), "ridge")
