@@ -254,7 +254,8 @@ def _bracket(f: fmpq_poly, bits: int) -> list[tuple[int, tuple[fmpq, fmpq]]]:
     if f.degree() == 1:
         return [(0, (-f[0], -f[0]))]
     with ctx.workprec(bits):
-        balls = [root.real for root, _ in f.numer().complex_roots()]
+        roots: Any = f.numer().complex_roots()
+        balls = [root.real for root, _ in roots]
         return list(enumerate(sorted((dyadic(x.lower()), dyadic(x.upper())) for x in balls)))
 
 

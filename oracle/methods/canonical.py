@@ -8,7 +8,7 @@ import numpy as np
 from flint import fmpq
 
 from ..centred import centred_fit, completed, read_count, slopes_of
-from ..data import Intercept
+from ..data import Intercept, read_penalty
 from ..derived import derived, square_root
 from ..errors import InputError
 from ..linalg import identity, product, solve
@@ -92,7 +92,7 @@ def cca(
     spaces: list[tuple[Value, Value]] = []
     for space in spectrum.first(k):
         square, (Z, lengths) = spectrum.value(space), spectrum.vectors(space)
-        if square == 0:  # nothing pairs the directions, and those of X have a kernel of their own
+        if isinstance(square, Rational) and not square:  # nothing pairs the directions, and those of X have a kernel of their own
             mirror = Spectrum(product(S, solve(YY, S.T)), G)
             V = mirror.basis(mirror.spaces[-1])
         else:  # the variate of v is the projection of that of u, whose length is c
@@ -150,9 +150,7 @@ def curds_whey(
     >>> curds_whey([1, -1, 1, -1], [7, 1, -1, -7]).coef
     [0, 27/13]
     """
-    penalty = rationals(array("lam", lam))
-    if penalty.ndim or penalty.item() < 0:
-        raise InputError(f"lam must be one number that is not negative, not {lam}")
+    penalty = read_penalty("lam", lam)
     fit = _full_rank_fit(X, y, weights, intercept)
     data, B = fit.data, slopes_of(fit)
     G, S, YY = data.moments.xx, data.moments.xy, _output_squares(fit)
@@ -161,7 +159,7 @@ def curds_whey(
     M = solve(YY, product(S.T, B))
     shrinkage = solve(M * (1 - share) + identity(len(M)) * share, M)
     slopes = product(solve(G + identity(len(G)) * penalty, S), shrinkage)
-    proofs.check_curds_whey(G, S, YY, penalty.item(), share, B, slopes)
+    proofs.check_curds_whey(G, S, YY, penalty, share, B, slopes)
     coef = data.per_output(data.coefficients(slopes))
     return CurdsWhey(Rational(coef), Rational(shrinkage), fit.rank)
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 from flint import arb, ctx, fmpq, nmod_mat
 
 from ..centred import centred_fit, completed, read_count, slopes_of
 from ..data import Intercept
-from ..errors import InputError, UndecidedError
+from ..errors import UndecidedError
 from ..linalg import entries, identity, product, solve, zeros
 from ..numbers import Array, matrix
 from ..proofs import directions as proofs
@@ -111,7 +111,7 @@ def pls(
 
     change, unique = decided(lambda: run(ctx.prec))
     exact = all(isinstance(entry, fmpq) for entry in change.flat)
-    value = Rational(change) if exact else Enclosed(change.shape, enclose, _no_expression)
+    value = Rational(change) if exact else Enclosed(change.shape, enclose)
     return Components(completed(data, value), k, fit.rank, unique, fit)
 
 
@@ -161,7 +161,3 @@ def _nipals(G: Array, S: Array, k: int) -> tuple[Array, bool]:
         left = left - np.outer(loading, overlap)
     proofs.check_scores(G, S, np.column_stack(weights), slopes)
     return slopes, unique
-
-
-def _no_expression() -> NoReturn:
-    raise InputError("this fit has no short expression: ask for .mpmath(digits) or .interval(bits)")
