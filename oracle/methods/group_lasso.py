@@ -1,0 +1,130 @@
+"""The group lasso."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq
+
+from ..curved_penalties import Groups
+from ..data import Data, Intercept, read_penalty
+from ..errors import InputError, UndecidedError
+from ..linalg import product, zeros
+from ..numbers import Array, array, matrix, rationals
+from ..proofs.curved import check_group_lasso, enclose_group_lasso
+from ..roots import FIRST_BITS, Root, descend
+from ..separable import CurvedFit, Part, derived, fit_apart, lasso_part, moments
+from ..values import Rational, Value, dyadic, elementwise
+
+__all__ = ["CurvedFit", "group_lasso"]
+
+
+def group_lasso(
+    X: Any,
+    y: Any,
+    groups: Any,
+    lam: Any,
+    *,
+    weights: Any = None,
+    intercept: Intercept = "none",
+    positive: bool = False,
+) -> CurvedFit:
+    """Minimise ``½‖y − Xb‖² + lam·Σ √p_g ‖b_g‖``. ``groups`` gives each column a number.
+
+    >>> group_lasso(np.eye(3), [3, 3, 1], [0, 0, 1], 2).coef
+    [1, 1, 0]
+    >>> group_lasso(np.eye(2), [2, 0], [7, 7], 1).coef  # 2 − √2
+    ≈[0.58578644, 0.        ]
+    """
+    data, penalty = Data.read(X, y, weights, intercept), read_penalty("lam", lam)
+    labels = rationals(array("groups", groups))
+    if labels.shape != data.X.shape[1:]:
+        raise InputError(f"X has {data.X.shape[1]} columns but groups has shape {labels.shape}")
+
+    def solve(columns: Array, k: int) -> Part:
+        blocks = [np.flatnonzero(labels[columns] == g) for g in sorted(set(labels[columns]))]
+        return _solve(*moments(data, columns, k), blocks, penalty, bool(positive))
+
+    return fit_apart(data, solve, labels[:, None] == labels)
+
+
+def _solve(G: Array, c: Array, blocks: list[Array], lam: fmpq, positive: bool) -> Part:
+    if not lam or len(blocks) == len(c):
+        return lasso_part(G, c, lam, positive)
+    if rational := _singles_alone(G, c, blocks, lam, positive):
+        return rational
+    kept, twinned = _without_twins(G, blocks, positive)
+    columns = np.concatenate(kept)
+    packed = np.split(
+        np.arange(len(columns)), np.cumsum([len(block) for block in kept[:-1]], dtype=int)
+    )
+    root = _enclose(G[np.ix_(columns, columns)], c[columns], packed, lam, positive)
+
+    def spread(values: Array) -> Array:
+        slopes = zeros(len(c))
+        slopes[columns] = values
+        return slopes
+
+    slopes = derived(spread, [root])
+    shared = slopes.entries(FIRST_BITS)[twinned]
+    if not (unique := bool((shared == 0).all())) and not (shared != 0).any():
+        raise UndecidedError("lam is too near the knot of two equivalent groups")
+    return Part(slopes, unique)
+
+
+def _singles_alone(
+    G: Array, c: Array, blocks: list[Array], lam: fmpq, positive: bool
+) -> Part | None:
+    """Return the lasso on the groups of one column, if it leaves the other groups at zero."""
+    singles = np.array([block[0] for block in blocks if len(block) == 1], int)
+    lasso = lasso_part(G[np.ix_(singles, singles)], c[singles], lam, positive)
+    b = zeros(len(c))
+    b[singles] = lasso.slopes.entries()
+    larger = [block for block in blocks if len(block) > 1]
+    # A group that is on its knot might stand in for the singles, unless those are zero too.
+    strictly = lam * (1 - fmpq(1, 2**FIRST_BITS)) if b.any() else lam
+    if check_group_lasso(G, c, larger, strictly, positive, b):
+        return Part(Rational(b), lasso.unique)
+    return None
+
+
+def _without_twins(G: Array, blocks: list[Array], positive: bool) -> tuple[list[Array], Array]:
+    """Keep one of any groups that give the same fits at the same cost, and mark those kept.
+
+    Such groups have the same ``X_g X_gᵀ/p_g`` or, with ``positive``, the same columns.
+    """
+    twinned = np.zeros(len(G), bool)
+    if matrix(G).rank() == len(G):
+        return blocks, twinned
+    first: dict[tuple[Any, ...], Array] = {}
+    for block in blocks:
+        rows = G[block]
+        traits = sorted(map(tuple, rows)) if positive else (product(rows.T, rows) / len(block)).flat
+        twin = first.setdefault(tuple(traits), block)
+        twinned[twin] = twin is not block
+    return list(first.values()), twinned
+
+
+def _enclose(G: Array, c: Array, blocks: list[Array], lam: fmpq, positive: bool) -> Value:
+    """Return the only minimiser, in fractions if they are short and binary.
+
+    Those alone can lie halfway between two floats, where no enclosure could be rounded.
+    """
+    root = Root(
+        partial(descend, G, c, Groups(blocks, lam), positive),
+        partial(enclose_group_lasso, G, c, blocks, lam, positive),
+        zeros(len(c)),
+    )
+    short = elementwise(_shortened, root.entries(FIRST_BITS))
+    if check_group_lasso(G, c, blocks, lam, positive, short):
+        return Rational(short)
+    return root
+
+
+def _shortened(ball: arb | fmpq) -> fmpq:
+    """Round to about 100 bits, or to zero if the ball holds it."""
+    if isinstance(ball, fmpq) or ball.contains(0):
+        return fmpq(0)
+    mantissa, exponent = ball.mid().man_exp()
+    unit = fmpq(2) ** (int(exponent) + mantissa.bit_length() - 100)
+    return (dyadic(ball.mid()) / unit + fmpq(1, 2)).floor() * unit

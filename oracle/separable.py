@@ -1,0 +1,134 @@
+"""Splits a penalised fit into parts that do not interact, and puts their answers together.
+
+Each output is fitted alone, and so is each set of columns that is orthogonal to the rest. A part
+that is rational then stays so, and on orthogonal columns each part is a single column.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, TypeAlias, get_args
+
+import numpy as np
+from flint import ctx
+
+from .active_set import is_unique, minimise
+from .data import Data
+from .errors import InputError, unknown
+from .least_norm import least_norm, spanning
+from .linalg import independent_columns, zeros
+from .numbers import Array, rationals
+from .proofs.active_set import check_optimal
+from .values import Enclosed, Rational, Value
+
+Optimum: TypeAlias = Literal["best", "global", "local"]
+
+MAX_PART = 100
+"""The most columns in one part."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """The slopes of some columns for one output, and what is proved of them."""
+
+    slopes: Value
+    unique: bool = True
+    is_global: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class CurvedFit:
+    """A minimiser. Its values are ``Rational`` if each part is known to be, else ``Enclosed``."""
+
+    coef: Value
+    unique: bool
+    """Whether ``coef`` is proved to be the only global minimiser."""
+    is_global: bool
+    """If false, ``coef`` is a local minimiser, and a lower one may exist."""
+    data: Data = field(repr=False)
+
+    @cached_property
+    def basis(self) -> tuple[int, ...]:
+        """Independent columns that span the design, the intercept's among them."""
+        return spanning(self.data, *independent_columns(self.data.moments.xx))[0]
+
+    @property
+    def rank(self) -> int:
+        return len(self.basis)
+
+    @cached_property
+    def fitted(self) -> Value:
+        design = self.data.design(rationals(self.data.X))
+        return derived(lambda coef: design @ coef, [self.coef])
+
+    @cached_property
+    def residuals(self) -> Value:
+        y = self.data.per_output(rationals(self.data.Y))
+        return derived(lambda fitted: y - fitted, [self.fitted])
+
+    @cached_property
+    def rss(self) -> Value:
+        """``Σ wᵢrᵢ²``."""
+        data = self.data
+        w = rationals(np.ones(len(data.X)) if data.weights is None else data.weights)
+        return derived(lambda r: w @ (r * r), [self.residuals])
+
+
+def derived(function: Callable[..., Any], values: Sequence[Value]) -> Value:
+    """Apply arithmetic to the entries of some values. The result is rational if they all are."""
+    with ctx.workprec(128):
+        first = np.asarray(function(*(value.entries(128) for value in values)), object)
+    if all(isinstance(value, Rational) for value in values):
+        return Rational(first)
+    return Enclosed(first.shape, lambda: function(*(value.entries(ctx.prec) for value in values)))
+
+
+def fit_apart(data: Data, solve: Callable[[Array, int], Part], ties: Any = False) -> CurvedFit:
+    """Call ``solve(columns, output)`` for each part. ``ties`` marks columns that stay together."""
+    G, (p, outputs) = data.moments.xx, data.moments.xy.shape
+    places = [(columns, k) for columns in _connected((G != 0) | ties) for k in range(outputs)]
+    if (widest := max((len(columns) for columns, _ in places), default=0)) > MAX_PART:
+        raise InputError(f"{widest} columns must be fitted together; the limit is {MAX_PART}")
+    parts = [solve(*place) for place in places]
+
+    def coefficients(*solved: Array) -> Any:
+        slopes = zeros(p, outputs)
+        for place, values in zip(places, solved, strict=True):
+            slopes[place] = values
+        if data.intercept != "none":
+            slopes = data.place(data.means[None, p:] - data.means[None, :p] @ slopes, slopes)
+        return data.per_output(slopes)
+
+    coef = derived(coefficients, [part.slopes for part in parts])
+    unique = all(part.unique and part.is_global for part in parts)
+    return CurvedFit(coef, unique, all(part.is_global for part in parts), data)
+
+
+def moments(data: Data, columns: Array, output: int) -> tuple[Array, Array]:
+    """Return ``G = XᵀWX`` and ``c = XᵀWy`` for a part."""
+    return data.moments.xx[np.ix_(columns, columns)], data.moments.xy[columns, output]
+
+
+def lasso_part(G: Array, c: Array, lam: Any, positive: bool) -> Part:
+    """Solve a part whose penalty is ``lam·‖b‖₁``. With none, choose the least norm."""
+    programme = G, c, zeros(len(c)) + lam, np.full(len(c), positive)
+    if lam or positive:
+        b = minimise(*programme)
+    else:
+        b = least_norm(G, c[:, None])[0][:, 0]
+        check_optimal(*programme, b)
+    return Part(Rational(b), is_unique(*programme, b))
+
+
+def read_optimum(optimum: Optimum) -> Optimum:
+    if optimum not in get_args(Optimum):
+        raise unknown("optimum", optimum, get_args(Optimum))
+    return optimum
+
+
+def _connected(links: Array) -> list[Array]:
+    """Return the connected components of a graph."""
+    labels = np.arange(len(links))
+    for j, row in enumerate(links):
+        labels[np.isin(labels, labels[row])] = labels[j]
+    return [np.flatnonzero(labels == label) for label in np.unique(labels)]
