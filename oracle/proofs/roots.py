@@ -8,10 +8,11 @@ lies within it. Unlike Krawczyk's test this needs no derivative, so it holds on 
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx
+from flint import arb, arb_mat, ctx, fmpq
 
 from ..errors import UndecidedError
 from ..numbers import Array
+from ..values import elementwise
 
 
 def reach(point: Array) -> arb:
@@ -39,11 +40,20 @@ def error(slope: Array, curvature: Array, within: arb) -> arb:
 
 def positive_definite(matrix: Array) -> bool:
     """Whether each pivot is positive: for fractions, or for all symmetric matrices within balls."""
+    with ctx.workprec(max(ctx.prec, 256)):  # balls are far quicker, and nearly always decide
+        pivot = _doubtful_pivot(elementwise(arb, matrix))
+    if pivot is not None and not pivot < 0 and all(isinstance(x, fmpq) for x in matrix.flat):
+        pivot = _doubtful_pivot(matrix)
+    return pivot is None
+
+
+def _doubtful_pivot(matrix: Array) -> Any:
+    """Return the first pivot of Gaussian elimination that is not provably positive, if any."""
     while len(matrix):
         if not matrix[0, 0] > 0:
-            return False
+            return matrix[0, 0]
         matrix = matrix[1:, 1:] - np.outer(matrix[1:, 0], matrix[0, 1:] / matrix[0, 0])
-    return True
+    return None
 
 
 def length(vector: Any) -> arb:
