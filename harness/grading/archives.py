@@ -74,6 +74,9 @@ class Unpacker:
                 members = [(parts, m) for parts, m in members if _wanted(parts, m)]
                 # zipfile gives no more bytes than a member declares.
                 limit.check(name, sum(member.file_size for _, member in members), len(members))
+                paths = {parts for parts, _ in members}
+                if any(parts[:i] in paths for parts in paths for i in range(len(parts))):
+                    raise InputError(f"{name} has a file and a folder of one name")
                 files = {}
                 for parts, member in members:
                     files["/".join(parts)] = place = next(self._places)

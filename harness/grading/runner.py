@@ -12,7 +12,7 @@ import psutil
 
 from ..oracle.errors import InputError
 from ..properties.calls import Outcome
-from ..subjects.piped import Child, Piped
+from ..subjects.piped import Child, Piped, family
 from .assignment import Task
 from .sandbox import MEGABYTE, Sandbox
 
@@ -20,6 +20,8 @@ MOST_REPLIES = 64 * MEGABYTE
 """The most that a process may send between one call and the next."""
 GRACE = 1
 """The process times itself, to say where it was. It is killed so many seconds later."""
+RESTART = 5
+"""The seconds charged for a call that brings down the whole sandbox."""
 BANNED, _LATE = "lsqcert.Banned: ", "lsqcert.Late:"
 
 
@@ -32,11 +34,10 @@ class _Group(Child):
 
     def worker(self, pid: int) -> psutil.Process:
         """The id is the one seen inside the sandbox. Only a descendant can be meant."""
-        with contextlib.suppress(psutil.Error):
-            for process in self.process.children(recursive=True):
-                with contextlib.suppress(OSError):
-                    if _inner_id(process.pid) == pid:
-                        return process
+        for process in family(self.process):
+            with contextlib.suppress(OSError):
+                if _inner_id(process.pid) == pid:
+                    return process
         raise InputError("its process ended as it started")
 
 
@@ -66,15 +67,17 @@ class StudentRunner(Piped):
         self.answered = False
         """Whether any call has returned numbers."""
         self._computed: dict[int, float] = {}
+        self._restarts = 0
 
     @property
     def seconds(self) -> float:
         """The time that calls have computed or slept. Waiting for a core is not counted."""
-        return self.slept + sum(self._computed.values())
+        return self.slept + sum(self._computed.values()) + RESTART * self._restarts
 
     def call(self, arguments: Sequence[Any]) -> Outcome:
-        worker, began = self._ready(), time.monotonic()
+        worker, child, began = self._ready(), self._child, time.monotonic()
         outcome = super().call(arguments)
+        self._restarts += self._child is not child
         if time.monotonic() - began > 0.002:  # the next reading takes in the quicker calls
             with contextlib.suppress(psutil.Error):
                 self._computed[worker.pid] = sum(worker.cpu_times()[:4])

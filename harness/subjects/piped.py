@@ -5,6 +5,7 @@ import queue
 import signal
 import threading
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import IO, Any
 
 import psutil
@@ -17,6 +18,7 @@ from .runner import Runner
 LOAD_SECONDS = 20
 """The least time allowed for loading. A longer limit on calls raises it."""
 _TICK = 0.05
+_LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
 _LONGEST_LINE = 16 * MAX_ENTRIES + 1000
 _LINE_COST = 100
 """The bytes that it takes to keep an empty line."""
@@ -73,7 +75,7 @@ class _Clock:
     def tick(self) -> None:
         """Account for one more tick. Raises TimeoutError past the limit."""
         busy, computed = False, 0.0
-        for process in _family(self._process):
+        for process in family(self._process):
             with contextlib.suppress(psutil.Error):
                 used = sum(process.cpu_times()[:2])
                 computed += used - self._used.get(process.pid, used)
@@ -183,15 +185,25 @@ class Piped(Runner):
         return code
 
 
-def _family(process: psutil.Process) -> list[psutil.Process]:
-    try:
-        return [process, *process.children(recursive=True)]
-    except psutil.Error:
+def family(process: psutil.Process) -> list[psutil.Process]:
+    """Return a process and its descendants. psutil reads every process on the machine for that."""
+    if not _LISTS_CHILDREN:
+        with contextlib.suppress(psutil.Error):
+            return [process, *process.children(recursive=True)]
         return []
+    members = [process] * process.is_running()
+    for member in members:
+        with contextlib.suppress(OSError):
+            for task in Path(f"/proc/{member.pid}/task").iterdir():
+                with contextlib.suppress(OSError, psutil.Error):
+                    members += map(
+                        psutil.Process, map(int, (task / "children").read_text().split())
+                    )
+    return members
 
 
 def _kill(process: psutil.Process) -> None:
-    for member in _family(process):
+    for member in family(process):
         with contextlib.suppress(psutil.Error):
             member.kill()
 
