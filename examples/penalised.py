@@ -91,12 +91,14 @@ def weighted_ridge(X: Array, y: Array, w: Array, lam: float) -> Array:
     return _with_intercept(lambda X, y: ridge(X, y, lam), X, y, w)
 
 
-def ridge_by_normal_equations(X: Array, y: Array, lam: float) -> Array:
-    """The right formula, which squares the condition number.
+def scikit_ridge(X: Array, y: Array, lam: float) -> Array:
+    """Its default solver forms XᵀX.
 
     --method ridge: fragile
     """
-    return np.asarray(np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y), float)
+    from sklearn.linear_model import Ridge
+
+    return np.asarray(Ridge(lam, fit_intercept=False).fit(X, y).coef_)
 
 
 def ridge_of_the_mean_square(X: Array, y: Array, lam: float) -> Array:
@@ -166,12 +168,14 @@ def positive_lasso(X: Array, y: Array, w: Array, lam: float) -> Array:
     return _with_intercept(lambda X, y: _active_set(X, y, lam, positive=True), X, y, w)
 
 
-def coordinate_descent(X: Array, y: Array, lam: float) -> Array:
-    """Right, but slow to converge when the columns are correlated.
+def scikit_lasso(X: Array, y: Array, lam: float) -> Array:
+    """Coordinate descent is right, but stops short when the columns are correlated.
 
     --method lasso: fragile
     """
-    return _sweeps(X, y, lam, 100)
+    from sklearn.linear_model import Lasso
+
+    return np.asarray(Lasso(lam / len(y), fit_intercept=False).fit(X, y).coef_)
 
 
 def one_sweep(X: Array, y: Array, lam: float) -> Array:

@@ -71,13 +71,10 @@ WEIGHT_MISTAKES = (
 
 WEIGHT_SCALE_MISTAKES = (
     _other_weights(
-        "The weights are rescaled to sum to 1, and the penalty is not.", lambda w: w / w.sum()
-    ),
-    _other_weights(
         "The weights are rescaled to sum to n, and the penalty is not.", lambda w: w / w.mean()
     ),
 )
-"""These matter only beside a penalty."""
+"""This matters only beside a penalty. Weights that sum to 1 are a penalty on another scale."""
 
 INTERCEPT_MISTAKES = (
     _other_intercept("The intercept is returned at the other end.", _swapped),

@@ -19,6 +19,8 @@ __all__ = ["EnclosedLasso", "adaptive_lasso"]
 
 MAX_NU = 32
 """The length of the exact penalties grows in proportion to ``nu``."""
+MAX_EAGER = 500
+"""Past this ``p²·nu`` the fractions take seconds, so the answer is enclosed first."""
 _BITS = 128
 _SIGN_BITS = (128, 512, 2048)
 
@@ -53,7 +55,7 @@ def adaptive_lasso(
             f"and its rank is {pilot.rank}"
         )
     sizes = abs(pilot.coef.entries().reshape(pilot.rank, -1)[data.slopes])
-    if exponent.denominator > 1:
+    if exponent.denominator > 1 or len(sizes) ** 2 * exponent > MAX_EAGER:
         return EnclosedLasso(pilot, sizes, penalty, exponent, bool(positive))
     power = int(exponent.numerator)
     l1 = elementwise(lambda size: size and penalty / size**power, sizes)
@@ -62,7 +64,7 @@ def adaptive_lasso(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EnclosedLasso:
-    """The adaptive lasso at a fractional ``nu``.
+    """The adaptive lasso at a fractional ``nu``, or with very long fractions.
 
     It is solved exactly at the midpoints of balls that hold the penalties. The objective is
     strongly convex, so the true solution is within a proven distance, even on a knot.

@@ -18,6 +18,8 @@ from .penalised import PenalisedExam
 
 CLEAR_OF_KNOTS = 0.03
 """The clearance at which a loosely converged lasso still keeps the right columns."""
+FAR_FROM_START = 0.1
+"""The error ``e`` at which no fair stopping rule accepts a warm start as it stands."""
 
 
 class ConvexExam(PenalisedExam):
@@ -81,6 +83,11 @@ class ConvexExam(PenalisedExam):
         each = zip(Y.T, l1.T, signs.T, strict=True)
         return np.column_stack([_resolve(X, *output, options.positive) for output in each])
 
+    def cold(self, start: Floats, coef: Floats) -> bool:
+        """Whether each column of a warm start is either the answer or plainly not."""
+        gaps = norm(self.D[:, None] * (start - coef), axis=0)
+        return bool(((gaps == 0) | (gaps >= FAR_FROM_START * self.scale(coef))).all())
+
     def backward_error(self, result: Result, level: Stability) -> float:
         return scaled_backward_error(self, result, level) if self.linear else np.inf
 
@@ -102,6 +109,12 @@ class GridExam(ConvexExam):
     def result(self, columns: Floats) -> Result:
         rows = np.stack(np.hsplit(columns, len(self.fits)))
         return {"coefs": rows.reshape(self.expected["coefs"].shape)}
+
+    @property
+    def orthogonal(self) -> bool:
+        coef, outputs = self.columns(self.expected), self.data.Y.shape[1]
+        starts = (np.roll(coef, shift, axis=1) for shift in range(0, coef.shape[1], outputs))
+        return super().orthogonal and all(self.cold(start, coef) for start in starts)
 
 
 class AdaptiveExam(ConvexExam):
@@ -174,7 +187,8 @@ class RelaxedExam(ConvexExam):
 
     @property
     def orthogonal(self) -> bool:
-        return super().orthogonal and self._selection_clearance >= CLEAR_OF_KNOTS
+        cold = self.cold(self._selection[0], self.columns(self.expected))
+        return super().orthogonal and cold and self._selection_clearance >= CLEAR_OF_KNOTS
 
 
 def _thresholds(fit: ConvexFit) -> Floats:

@@ -1,5 +1,6 @@
 """Ridge, the lasso and their kin, and their known mistakes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -19,8 +20,9 @@ from ..deck.penalties import (
     thinned,
 )
 from ..exam import Result
-from ..exams.coefficients import Solver, with_intercept
+from ..exams.coefficients import with_intercept
 from ..exams.convex import AdaptiveExam, ConvexExam, GridExam, RelaxedExam
+from ..exams.least_squares import by_qr
 from ..exams.penalised import PenalisedExam
 from ..laws import least_squares as shared
 from ..laws import penalised as laws
@@ -28,6 +30,7 @@ from ..method import DESIGN, RESPONSE, Argument, Method
 from ..mistakes import Mistake, another_answer, refit, squared_condition
 from ..option_mistakes import INTERCEPT_MISTAKES, WEIGHT_MISTAKES, WEIGHT_SCALE_MISTAKES
 from ..penalty_mistakes import PENALTY_MISTAKES, another_fit, roughly, solved
+from ..problem import Problem
 from ..standards import Class
 
 LAM = Argument("lam", penalty=True)
@@ -79,12 +82,15 @@ def _grid_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
 # Known mistakes.
 
 
-def _formula(text: str, formula: Any) -> Mistake:
+def _formula(text: str, formula: Callable[[Floats, Floats, Floats], Any]) -> Mistake:
     """``formula`` gives the slopes from the centred ``XᵀX`` and ``Xᵀy``, and ``lam``."""
 
     def predict(exam: PenalisedExam) -> Result | None:
         lam, rows = exam.problem["lam"], len(exam.A) - exam.problem.extents["p"] * bool(exam.l2)
-        solve: Solver = lambda X, Y: formula(X.T @ X, X.T @ Y, lam)  # noqa: E731
+
+        def solve(X: Floats, Y: Floats) -> Floats:
+            return np.asarray(formula(X.T @ X, X.T @ Y, lam), float)
+
         if not (lam and exam.full_rank and exam.gentle):
             return None
         return exam.result(
@@ -117,7 +123,14 @@ def _rescaled_net(exam: PenalisedExam) -> Result | None:
     return exam.result(exam.columns(exam.expected) * (1 + exam.l2))
 
 
-def _other_arguments(text: str, change: Any) -> Mistake:
+def _not_scaled_back(exam: PenalisedExam) -> Result | None:
+    slopes, coef = exam.problem.options.slopes, exam.columns(exam.expected).copy()
+    factors = abs(by_qr(exam.A, exam.Y)[slopes]) ** exam.problem["nu"]
+    coef[slopes] /= np.where(factors > 0, factors, 1)
+    return exam.result(coef)
+
+
+def _other_arguments(text: str, change: Callable[[Problem], dict[str, Any]]) -> Mistake:
     """``change`` takes the problem, and returns the arguments that such code in effect uses."""
     return another_answer(text, lambda exam: refit(exam, **change(exam.problem)))
 
@@ -200,7 +213,7 @@ ELASTIC_NET = replace(
     summary="The minimiser of ½‖y − Xb‖² + l1·‖b‖₁ + ½·l2·‖b‖²",
     arguments=(DESIGN, RESPONSE, replace(LAM, name="l1"), replace(LAM, name="l2")),
     reference=elastic_net,
-    families=tuple(f for f in QUADRATIC_FAMILIES if f.target is not Class.SCALED),
+    families=thinned((f for f in QUADRATIC_FAMILIES if f.target is not Class.SCALED), 0.8),
     laws=(*_LASSO_LAWS, laws.augmentation, *_NET_LAWS),
     mistakes=roughly(
         *_COMMON,
@@ -228,6 +241,9 @@ ADAPTIVE_LASSO = replace(
         *_COMMON,
         *INTERCEPT_MISTAKES,
         _other_arguments("nu is ignored, and taken as 1.", lambda _: {"nu": 1}),
+        another_fit(
+            "These are the slopes of the reweighted columns, not those of X.", _not_scaled_back
+        ),
     ),
     complete=_adaptive_arguments,
 )

@@ -10,6 +10,7 @@ from flint import fmpq
 
 from lsqcert import oracle
 from lsqcert.oracle import InputError, ProofError, UndecidedError, convex
+from lsqcert.oracle.methods import adaptive
 from lsqcert.oracle.proofs import convex as proofs
 
 L, Y = [[1, 0], [1, 1], [1, 2]], [1, 2, 2]
@@ -169,6 +170,15 @@ def test_an_enclosure_holds_its_expression():
         for low, high, exact in zip(*coef.interval(bits), coef.exact, strict=True):
             assert low.exact <= exact.evalf(100) <= high.exact
             assert high.exact - low.exact < 2 ** (10 - bits)
+
+
+def test_long_fractions_are_enclosed_first_and_still_to_be_had(monkeypatch):
+    eager = oracle.adaptive_lasso(L, Y, "1/2", 2).coef
+    monkeypatch.setattr(adaptive, "MAX_EAGER", 7)
+    lazy = oracle.adaptive_lasso(L, Y, "1/2", 2).coef
+    assert isinstance(lazy, oracle.Enclosed)
+    assert lazy.exact == eager.exact
+    assert np.array_equal(np.asarray(lazy), np.asarray(eager))
 
 
 def test_an_irrational_penalty_on_a_knot_is_still_rounded():
