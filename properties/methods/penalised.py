@@ -100,7 +100,7 @@ def _formula(text: str, formula: Callable[[Floats, Floats, Floats], Any]) -> Mis
     return another_fit(text, predict)
 
 
-def _soft(z: Floats, lam: Floats) -> Floats:
+def _soft(z: Any, lam: Floats) -> Floats:
     soft: Floats = z - np.clip(z, -lam, lam)
     return soft
 
