@@ -29,7 +29,7 @@ def start(folder: Path, title: str | None, methods: Sequence[str], **options: An
         tasks.append({"name": name, "method": name, "function": function, **given, "points": 10})
     head = _yaml({"title": title or folder.resolve().name})
     text = render("assignment.yaml", head=head, seed=new_seed(), tasks=_yaml({"tasks": tasks}))
-    _make(folder)
+    files.make_folder(folder)
     files.write(path, text)
     path.chmod(0o600)
     return [path, *write(load(path), folder / "handout")]
@@ -52,7 +52,7 @@ def write(assignment: Assignment, folder: Path) -> list[Path]:
         "check.yaml": _yaml(public) + "\n",
         **{name: render("starter.txt", tasks=tasks) for name, tasks in starters.items()},
     }
-    _make(folder)
+    files.make_folder(folder)
     for name, text in contents.items():
         files.write(folder / name, text)
     return [folder / name for name in contents]
@@ -60,10 +60,3 @@ def write(assignment: Assignment, folder: Path) -> list[Path]:
 
 def _yaml(content: dict[str, Any]) -> str:
     return yaml.safe_dump(content, sort_keys=False, allow_unicode=True).rstrip()
-
-
-def _make(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None

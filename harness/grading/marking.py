@@ -46,7 +46,9 @@ class Marking(Run):
     runner: StudentRunner
 
     def __init__(self, task: Task, seed: int, file: str, runner: StudentRunner) -> None:
-        subject = Subject(file, task.record, task.options, {})
+        subject = Subject(
+            file, task.record, task.options, {"source": file, "function": task.function}
+        )
         super().__init__(subject, runner, task.settings(seed), lambda *_: None)
         self.task, self.lines = task, problems(task, seed)
         self.session = _Budgeted(runner, self.settings, task.budget)
@@ -148,6 +150,7 @@ class Marking(Run):
         told: dict[str, Any] = json.loads(
             json.dumps(asdict(finding)), parse_constant=lambda word: str(float(word))
         )
+        del told["script"]  # it would import the file, demos and all
         return told
 
     def _where_it_fails(self, finding: Finding) -> str | None:
