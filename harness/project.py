@@ -17,6 +17,7 @@ class Project(BaseModel):
     require: str | None = None
     timeout: float | None = None
     data: Path | None = None
+    cases: Path | None = None
     # The rest are for the pytest plugin.
     isolate: bool | None = None
     baseline: Path | None = None

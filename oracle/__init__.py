@@ -15,10 +15,12 @@ array([1.16666667, 0.5       ])
 import importlib
 import pkgutil
 from functools import cache
+from types import FunctionType
 from typing import Any
 
 from . import methods
 from .errors import InputError, IrrationalError, ProofError, UndecidedError
+from .extensions import provided
 from .values import Enclosed, Rational, Value
 
 __all__ = [
@@ -42,11 +44,15 @@ def _solvers() -> dict[str, Any]:
     return {name: getattr(module, name) for module in modules for name in module.__all__}
 
 
+def _added() -> dict[str, Any]:
+    return dict(provided("references", FunctionType))
+
+
 def __getattr__(name: str) -> Any:
-    if name.startswith("_") or name not in _solvers():
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return _solvers()[name]
+    if not name.startswith("_") and (found := _solvers().get(name) or _added().get(name)):
+        return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return sorted([*__all__, *_solvers()])
+    return sorted([*__all__, *_solvers(), *_added()])

@@ -1,6 +1,7 @@
 """Mistakes that code for any method can make. They are tried after the method's own."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,41 +12,41 @@ from .standards import PRECISIONS, Class
 
 
 def _numbers(result: Result) -> Floats:
-    return np.concatenate([part.ravel() for part in result.values()])
+    return np.concatenate([result[name].ravel() for name in sorted(result)])
 
 
-def _is_rounded(evidence: Evidence, rounding: Callable[[Floats], Floats]) -> bool:
-    """Every answer must be on the grid, and the exact answer must round to the same."""
+def _is_rounded(failures: Sequence[Observation], rounding: Callable[[Floats], Floats]) -> bool:
+    """Whether each number is the exact one rounded, once that is moved by the subject's noise."""
+    for seen in failures:
+        got, exact = _numbers(seen.result), _numbers(seen.exam.expected)
+        noise = seen.exam.standard.budget * np.abs(exact).max(initial=0.0)
+        low, high = rounding(exact - noise), rounding(exact + noise)
+        if not (np.array_equal(rounding(got), got) and np.all((low <= got) & (got <= high))):
+            return False
+    return True
 
-    def explained(seen: Observation) -> bool:
-        grid = {
-            name: rounding(part) for name, part in seen.exam.expected.items() if name in seen.result
-        }
-        return seen.exam.distance(seen.result, grid) <= seen.exam.error(seen.result) / 10
 
-    failures = evidence.failures[:40]
-    given = np.concatenate([_numbers(seen.result) for seen in failures])
-    return np.array_equal(rounding(given), given) and sum(map(explained, failures)) >= 0.8 * len(
-        failures
-    )
+def _to_significant(digits: int, values: Floats) -> Floats:
+    return np.array([float(f"{value:.{digits}g}") for value in values])
 
 
 def rounded_output(evidence: Evidence) -> str | None:
-    if evidence.class_ is Class.DEGENERATE or len(evidence.failures) < WITNESSES:
+    failures = evidence.failures[:40]
+    if evidence.class_ is Class.DEGENERATE or len(failures) < WITNESSES:
         return None
-    if not any(_numbers(seen.result).any() for seen in evidence.failures):
+    if not all(map(_shaped_alike, failures)) or not any(_numbers(s.result).any() for s in failures):
         return None
-    for digits in range(13):
-        if _is_rounded(evidence, lambda values: np.round(values, digits)):  # noqa: B023
-            return (
-                f"The answer is rounded to {f'{digits} decimals' if digits else 'whole numbers'}."
-            )
-        significant = np.vectorize(lambda value: float(f"{value:.{digits}e}"), otypes=[float])  # noqa: B023
-        if _is_rounded(evidence, significant):
-            return f"The answer is rounded to {digits + 1} significant digits."
-    if _is_rounded(evidence, np.trunc):
-        return "The answer is cut to whole numbers, as an array of integers would hold it."
-    return None
+    roundings: dict[str, Callable[[Floats], Floats]] = {
+        "rounded to whole numbers": np.round,
+        "cut to whole numbers, as an array of integers would hold it": np.trunc,
+    }
+    for digits in range(1, 13):
+        roundings[f"rounded to {digits} decimals"] = partial(np.round, decimals=digits)
+        roundings[f"rounded to {digits} significant digits"] = partial(_to_significant, digits)
+    how = next(
+        (how for how, rounding in roundings.items() if _is_rounded(failures, rounding)), None
+    )
+    return how and f"The answer is {how}."
 
 
 def single_precision(evidence: Evidence) -> str | None:

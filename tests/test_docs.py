@@ -5,6 +5,7 @@ import importlib
 import os
 import pkgutil
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -76,3 +77,8 @@ def test_shell_examples(page, folder):
 def test_links(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target
+
+
+def test_the_table_of_methods_is_current():
+    page = runpy.run_path(str(ROOT / "docs" / "generate.py"))["page"]()
+    assert page == (ROOT / "docs" / "methods.md").read_text(encoding="utf-8")

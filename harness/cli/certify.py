@@ -42,6 +42,7 @@ def _choice(*words: str) -> click.Choice[str]:
 @click.option("--seed", type=int, metavar="N", help="Chooses the problems [0].")
 @click.option("--effort", type=_choice("quick", "normal", "thorough"), help="How many [normal].")
 @click.option("--data", metavar="DIR", help="The folder of the cases' data files [$LSQCERT_DATA].")
+@click.option("--cases", multiple=True, metavar="PATH", help="A file or folder of more cases.")
 @click.option("--json", metavar="FILE", help="Write the full report here.")
 @click.option("--junit", metavar="FILE", help="Write JUnit XML here.")
 @click.option("--html", metavar="FILE", help="Write a page with tables and charts here.")

@@ -83,5 +83,9 @@ class Job:
             yield compared(result, stored) if stored else result
 
     def report(self, results: list[Result]) -> Report:
-        recorded = {name: value for name, value in vars(self.settings).items() if name != "data"}
+        recorded = {
+            name: value
+            for name, value in vars(self.settings).items()
+            if name not in ("data", "cases")
+        }
         return Report(results, {**recorded, "baseline": any(self._stored)}, self.requirement)

@@ -1,6 +1,8 @@
 """The problems of a run. They depend on the method, options and seed, never on the subject."""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,6 +11,8 @@ import numpy as np
 from hypothesis import given, settings
 
 from .. import cases
+from ..oracle.errors import InputError
+from ..oracle.extensions import provided
 from ..properties import Method, Options, Problem, deck, problems
 from ..properties.corpus import from_case
 from ..properties.laws.law import Law
@@ -30,9 +34,16 @@ class Corpus:
     """The cases whose data file is not at hand."""
 
 
-def corpus(method: Method, options: Options, data: Path | None) -> Corpus:
+def corpus(
+    method: Method, options: Options, data: Path | None, more: Sequence[Path] = ()
+) -> Corpus:
     found = Corpus({}, {}, [])
-    for case in cases.load():
+    added = [*(path for _, path in provided("cases", Path)), *more]
+    every = [*cases.load(), *(cases.load(*added) if added else ())]
+    for id_, count in Counter(case.id for case in every).items():
+        if count > 1:
+            raise InputError(f"the built-in corpus has a case {id_} already: choose another id")
+    for case in every:
         try:
             problem = from_case(case, method, options, data)
         except cases.MissingDataError:

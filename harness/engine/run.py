@@ -41,7 +41,7 @@ class Run:
         self.ledger = Ledger()
 
     def result(self) -> Result:
-        corpus = plan.corpus(self.method, self.options, self.settings.data)
+        corpus = plan.corpus(self.method, self.options, self.settings.data, self.settings.cases)
         posed = [("case", name, problem) for name, problem in corpus.problems.items()]
         posed += [("deck", p.exam.standard.class_.value, p) for p in self._deck()]
         posed.sort(key=lambda item: _turn(item[-1]))

@@ -24,14 +24,16 @@ class Settings:
     exclude: tuple[str, ...] = ()
     data: Path | None = None
     penalty_scale: str = "1"
+    cases: tuple[Path, ...] = ()
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> Self:
         """Take the values in the looser forms in which callers give them."""
         readers: dict[str, Callable[[Any], Any]] = {
             "seed": lambda seed: int(seed) if isinstance(seed, Integral) else seed,
-            "exclude": lambda names: (names,) if isinstance(names, str) else tuple(names),
+            "exclude": _several,
             "data": Path,
+            "cases": lambda paths: tuple(map(Path, _several(paths))),
             "penalty_scale": str,
         }
         return cls(**{k: readers[k](v) if k in readers else v for k, v in given.items()})
@@ -52,3 +54,7 @@ class Settings:
         PenaltyScale(self.penalty_scale)
         if self.data is not None and not self.data.is_dir():
             raise InputError(f"there is no data folder {self.data}")
+
+
+def _several(given: Any) -> tuple[Any, ...]:
+    return (given,) if isinstance(given, str | Path) else tuple(given)

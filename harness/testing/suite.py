@@ -70,7 +70,9 @@ class _State:
         if not callable(own.code):  # only its own process can tell whether it loads
             with self.job.launch(own) as runner:
                 runner.wait()
-        corpus = plan.corpus(own.method, own.options, self.job.settings.data)
+        corpus = plan.corpus(
+            own.method, own.options, self.job.settings.data, self.job.settings.cases
+        )
         outline = plan.outline(own.method, own.options, corpus)
         ids = [f"{part}[{name}]" for part, names in outline.items() for name in names]
         self.known = KnownFailures({**settings.known_failures.get(node.name, {}), **known}, ids)
