@@ -30,7 +30,7 @@ def _follow(
     c = X.T @ np.clip(y, -bound, bound)
     pull = np.maximum(c, floor * c)
     lam = pull.sum() if kind == "linf" else pull.max()
-    knots = [np.r_[lam, b]]
+    knots, d = [np.r_[lam, b]], np.zeros(p)
     while lam > (tie := TIE * (1 + np.linalg.norm(b))):
         if len(knots) > 50 * (n + p):
             raise RuntimeError("the path does not end")
@@ -39,7 +39,10 @@ def _follow(
 
         # The moves that are open, in columns. One that is free is there with both signs.
         if kind == "linf":
-            c[abs(c) <= tie] = 0
+            before = np.mean(knots[-2:], axis=0)[1:]  # off the faces, c was held at zero
+            loose = (before < abs(before).max() - tie) & (before > floor * abs(before).max() + tie)
+            c[loose | (abs(c) <= tie)] = 0
+            c *= lam / (np.maximum(c, floor * c).sum() or lam)
             if size:
                 top, bottom = b >= size - tie, b <= floor * size + tie
                 free = np.column_stack([top + floor * bottom, units[:, ~(top | bottom)]])
@@ -49,7 +52,7 @@ def _follow(
                 for j in np.flatnonzero(c == 0):
                     one_way = np.hstack([one_way, one_way + (1 - floor) * units[:, [j]]])
         else:
-            tied = np.maximum(c, floor * c) >= lam - tie
+            tied = (np.maximum(c, floor * c) >= lam - tie) | (d != 0)
             active = {"lar": tied, "lasso": b != 0, "stagewise": np.zeros(p, bool)}[kind]
             free, one_way = units[:, active], (units * np.sign(c))[:, tied & ~active]
             c[tied | active] = lam * np.sign(c[tied | active])

@@ -19,7 +19,7 @@ _O = Class.ORDINARY
 
 def _few_factors(draw: Draw) -> Floats:
     """Columns that mix two or three common factors, so that each can stand in for others."""
-    p, factors = draw.between(3, 8), draw.between(2, 3)
+    p, factors = draw.pick(3, 3, 4, 4, 5, 6, 8), draw.between(2, 3)
     n = draw.between(p + 3, 30)
     noise = draw.pick(0.1, 0.3, 0.6) * draw.normal(n, p)
     X: Floats = draw.normal(n, factors) @ draw.normal(factors, p) + noise
@@ -56,18 +56,20 @@ _USUAL = [
     f
     for f in PENALISED_FAMILIES
     if f.target is not Class.SCALED  # it decides a stability that no path defines
-    and f.name != "dozens of columns"  # each exact path would take a second
+    and f.name not in ("dozens of columns", "powers")  # each would take a second
 ]
+_POWERS = family("low powers", Class.HARD, 2, lambda draw: d.powers(draw)[:, :5])
 _REVERSALS = family("reversals", _O, 40, _few_factors, _reversal)
 _COARSE = family("coinciding events", _O, 40, _coarse, _coarse_response, _coarse_weights)
 _CHOICES = family("tied choices", Class.DEGENERATE, 20, _coarse, _coarse_response, _coarse_weights)
 
-PATH_FAMILIES = (*thinned(_USUAL, 0.35), _REVERSALS, _COARSE, _CHOICES)
+PATH_FAMILIES = (*thinned(_USUAL, 0.3), _POWERS, _REVERSALS, _COARSE, _CHOICES)
 
 _TALL = ("tall", "hundreds", "thousands", "five thousand", "dummy trap", "a dozen")
 HUBER_FAMILIES = (
     *thinned((f for f in _USUAL if not f.name.startswith(_TALL)), 0.15),
-    *thinned((_REVERSALS, _COARSE, _CHOICES), 0.5),
+    *thinned((_COARSE, _CHOICES), 0.5),
+    *thinned((_REVERSALS,), 0.2),
     family("outlying responses", _O, 10, d.general, c.wild_response),
     family("dozens of rows", _O, 2, d.sized((40, 70), (1, 3))),
 )

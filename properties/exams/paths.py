@@ -261,7 +261,8 @@ def _small_sensitivity(exam: Exam) -> float | None:
     """Return the first-order estimate ``δκ²``, if that is too small to be worth measuring."""
     kappa, precision = condition(singular_values(exam.A)), exam.precision
     estimate = precision.delta * kappa * kappa
-    return estimate if BUDGET_FACTOR * estimate <= precision.tolerance / 1000 else None
+    small = BUDGET_FACTOR * estimate <= min(precision.tolerance, precision.ordinary_budget)
+    return estimate if small else None
 
 
 def _sampled(rows: Floats) -> Floats:
