@@ -34,11 +34,15 @@ class Exam(ABC):
         self.A, self.Y = self.weighted()
         self.D = column_norms(self.A)
 
-    def weighted(self) -> tuple[Floats, Floats]:
-        """Return the design with its ones, and the outputs: rows of positive ``w`` times ``√w``."""
+    def unweighted(self) -> tuple[Floats, Floats]:
+        """Return the design with its ones, and a column for each output."""
         args = self.problem.args
         A = with_ones(args["X"].reshape(len(args["X"]), -1), self.problem.options.intercept)
-        Y = args["y"].reshape(len(A), -1) if "y" in args else np.empty((len(A), 0))
+        return A, args["y"].reshape(len(A), -1) if "y" in args else np.empty((len(A), 0))
+
+    def weighted(self) -> tuple[Floats, Floats]:
+        """Return the design with its ones, and the outputs: rows of positive ``w`` times ``√w``."""
+        args, (A, Y) = self.problem.args, self.unweighted()
         if "w" not in args:
             return A, Y
         counted = args["w"].ravel() > 0
@@ -85,11 +89,11 @@ class Exam(ABC):
         elif len(names) == 1:
             parts = [returned]
         elif (isinstance(returned, tuple) or returned.ndim) and len(returned) == len(names):
-            parts = list(returned)
+            parts = [np.asarray(part) for part in returned]
         else:
-            raise MalformedError(f"{_form(returned)}, not ({', '.join(names)})")
+            raise MalformedError(f"{form_of(returned)}, not ({', '.join(names)})")
         return {
-            name: _reshape(part, self.expected[name].shape, name)
+            name: reshaped(part, self.expected[name].shape, name)
             for name, part in zip(names, parts, strict=True)
         }
 
@@ -128,14 +132,14 @@ class Exam(ABC):
         """
 
 
-def _reshape(part: Any, shape: tuple[int, ...], name: str) -> Floats:
+def reshaped(part: Any, shape: tuple[int, ...], name: str) -> Floats:
     """Accept a row or a column for a vector, and a vector for a matrix of one column."""
     if isinstance(part, np.ndarray) and part.squeeze().shape == tuple(n for n in shape if n != 1):
         return part.reshape(shape)
-    raise MalformedError(f"{_form(part)}, where {name} has shape {shape}")
+    raise MalformedError(f"{form_of(part)}, where {name} has shape {shape}")
 
 
-def _form(part: Any) -> str:
+def form_of(part: Any) -> str:
     if isinstance(part, np.ndarray):
         return f"an array of shape {part.shape}" if part.ndim else "a single number"
     return f"a sequence of {len(part)} unlike items"

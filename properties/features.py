@@ -54,6 +54,12 @@ FEATURES = {
         Feature(
             "several-outputs", "y has several columns", "y", lambda p: p.extents.get("K", 1) > 1
         ),
+        Feature("negative-x", "an x is negative", "x", lambda p: p["x"].min() < 0),
+        Feature("zero-x", "an x is zero", "x", lambda p: not p["x"].all()),
+        Feature("degree-zero", "the degree is 0", "degree", lambda p: p["degree"] == 0),
+        Feature("correlated-rows", "V is not diagonal", "V", lambda p: np.triu(p["V"], 1).any()),
+        Feature("common-covariance", "the rows share one S", "S", lambda p: p["S"].ndim == 2),
+        Feature("row-covariances", "each row has its own S", "S", lambda p: p["S"].ndim == 3),
         Feature("zero-weights", "a weight is zero", "w", lambda p: not p["w"].all()),
         Feature("unequal-weights", "the weights differ", "w", lambda p: np.ptp(p["w"])),
         Feature("fractional-weights", "a weight is not whole", "w", lambda p: np.any(p["w"] % 1)),

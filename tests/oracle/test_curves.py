@@ -1,0 +1,90 @@
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+from flint import arb
+
+from lsqcert import oracle
+from lsqcert.oracle.proofs.curves import check_line
+
+
+def test_a_polynomial_takes_exact_powers(plain, rng):
+    for degree in range(6):
+        x, y = rng.choice([0.1, 0.7, -1.3, 2.9], 7), rng.normal(size=7)
+        w = np.append(rng.integers(0, 3, 6), 1)
+        fit = oracle.polynomial(x, y, degree, weights=w)
+        A = plain.fractions(x)[:, None] ** np.arange(degree + 1, dtype=object)
+        assert fit.rank == min(degree + 1, len(set(x[w > 0])))
+        assert fit.predict(x[w > 0]) == (A @ plain.coef(A, y, w))[w > 0]
+
+
+def same(z):
+    return z
+
+
+def inverse(z):
+    return 1 / z
+
+
+@pytest.mark.parametrize(
+    ("method", "u", "v", "curve"),
+    [
+        (oracle.power, mpmath.log, mpmath.log, lambda a, b, x: a * x**b),
+        (oracle.exponential, same, mpmath.log, lambda a, b, x: a * b**x),
+        (oracle.logarithmic, mpmath.log, same, lambda a, b, x: a + b * mpmath.log(x)),
+        (oracle.reciprocal_input, inverse, same, lambda a, b, x: a + b / x),
+        (oracle.reciprocal_response, same, inverse, lambda a, b, x: 1 / (a + b * x)),
+    ],
+)
+def test_against_mpmath(rng, method, u, v, curve):
+    x, y, w = *rng.uniform(0.5, 3, (2, 6)), [1, 4, 0, 1, 9, 1]
+    fit = method(x, y, weights=w)
+    with mpmath.workdps(60):
+        points = [(mpmath.mpf(s), mpmath.mpf(t), c**0.5) for s, t, c in zip(x, y, w, strict=True)]
+        rows = mpmath.matrix([[c, c * u(s)] for s, _, c in points])
+        line, residual = mpmath.qr_solve(rows, mpmath.matrix([c * v(t) for _, t, c in points]))
+        a, b = (value.mpmath(60) for value in fit)
+        assert all(abs(v(curve(a, b, s)) - line[0] - line[1] * u(s)) < 1e-50 for s, *_ in points)
+        assert abs(fit.rss.mpmath(60) - residual**2) < 1e-50
+        original = sum((c * (t - curve(a, b, s))) ** 2 for s, t, c in points)
+        assert abs(fit.original_rss.mpmath(60) - original) < 1e-50
+
+
+def test_one_value_of_x_leaves_the_level_line():
+    fit = oracle.power([2, 2, 5], [1, 4, 7], weights=[1, 1, 0])
+    assert (fit.unique, float(fit.a), float(fit.b)) == (False, 2, 0)
+
+
+def test_a_rational_intercept_is_rounded_even_at_a_tie():
+    fit = oracle.logarithmic([0.5, 2], [1, 1 + 2**-52])
+    assert float(fit.a) == float(1 + Fraction(1, 2**53)) == 1
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda: oracle.power([1, 0], [1, 2]), r"x\[1\] is 0, which has no logarithm"),
+        (lambda: oracle.exponential([1, 2], [1, -2]), r"y\[1\] is -2, which has no logarithm"),
+        (lambda: oracle.logarithmic([1, 2], [1, 2]).predict(-1), "x is -1"),
+        (lambda: oracle.reciprocal_input([0, 1], [1, 2]), r"x\[0\] is 0, which has no reciprocal"),
+        (lambda: oracle.reciprocal_response([1, 2], [1, 0]), r"y\[1\] is 0"),
+        (lambda: oracle.reciprocal_response([1, 2], [1, 0.5]).predict([1, 0]), r"x\[1\].* pole"),
+        (lambda: float(oracle.exponential([1e15, 1e15 + 1], [1, 2]).a), "past the limit"),
+        (lambda: oracle.power([1, 2], [[1], [2]]), "y must be a vector"),
+        (lambda: oracle.polynomial([[1, 2]], [1], 1), "x must be a vector"),
+        (lambda: oracle.polynomial([1, 2], [1], 1), "x has 2 rows but y has 1"),
+        (lambda: oracle.polynomial([1], [1], 1.5), "degree must be a whole number"),
+        (lambda: oracle.polynomial([1], [1], 51), "from 0 to 50"),
+    ],
+)
+def test_bad_input(ask, message):
+    with pytest.raises(oracle.InputError, match=message):
+        ask()
+
+
+def test_the_checker_refuses_a_slight_error():
+    u, w = np.array([arb(0), arb(1)]), np.array([arb(1), arb(1)])
+    check_line(u, u, w, np.array([arb(0), arb(1)]))
+    with pytest.raises(oracle.ProofError):
+        check_line(u, u, w, np.array([arb(0), arb(1 + 1e-12)]))
