@@ -4,7 +4,7 @@ import dataclasses
 import inspect
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from flint import arb, ctx, fmpq
@@ -14,7 +14,9 @@ from ..oracle.errors import InputError, unknown
 from ..oracle.numbers import Array, objects, rational
 from ..oracle.values import Value, dyadic, elementwise
 from .arithmetic import BITS, is_rational
-from .model import Case
+
+if TYPE_CHECKING:
+    from .model import Case
 
 REFERENCE_DIGITS = 1000
 """The digits asked of an approximate reference."""
@@ -24,18 +26,20 @@ _REFERENCE_ERROR = fmpq(1, 10**600)
 
 def function(method: str) -> Callable[..., Any]:
     """Return the oracle's public function of this name."""
-    public = {name.replace("_", "-"): getattr(oracle, name) for name in dir(oracle)}
-    functions = {name: value for name, value in public.items() if inspect.isfunction(value)}
-    if method not in functions:
-        raise unknown("method", method, functions)
-    return functions[method]
+    public = {name.replace("_", "-"): name for name in dir(oracle)}
+    if method in public and inspect.isfunction(found := getattr(oracle, public[method])):
+        return found
+    known = [key for key, name in public.items() if inspect.isfunction(getattr(oracle, name))]
+    raise unknown("method", method, known)
 
 
-def ask(case: Case, inputs: Mapping[str, Array]) -> dict[str, Callable[..., Array]]:
+def ask(case: "Case", inputs: Mapping[str, Array]) -> dict[str, Callable[..., Array]]:
     """Solve the case. Return a function for each public field of the answer."""
     solve = function(case.reference or case.method)
     parameters = inspect.signature(solve).parameters
     arguments = case.options.model_dump(exclude_defaults=True)
+    if case.intercept == "none" and "intercept" not in parameters:
+        arguments.pop("intercept", None)
     if refused := [name for name in arguments if name not in parameters]:
         raise InputError(f"{case.method} does not take the option {refused[0]}")
     approximate = False

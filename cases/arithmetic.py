@@ -97,5 +97,5 @@ def _square(a: Array) -> Any:
 
 
 def _check_exponent(exponent: Real) -> None:
-    if not abs(exponent) <= MAX_EXPONENT:
+    if not -MAX_EXPONENT <= exponent <= MAX_EXPONENT:
         raise InputError(f"an exponent is beyond ±{MAX_EXPONENT}")

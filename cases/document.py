@@ -30,9 +30,8 @@ class Document:
             self._screen(content)
             root = yaml.compose(content, _LOADER)
         except yaml.MarkedYAMLError as error:
-            line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
             cause = " ".join(filter(None, (error.context, error.problem)))
-            raise InputError(f"{path}{line}: not valid YAML: {cause}") from None
+            raise self._marked(error.problem_mark, f"not valid YAML: {cause}") from None
         except yaml.YAMLError as error:
             raise InputError(f"{path}: not valid YAML: {str(error).splitlines()[0]}") from None
         if root is None:
@@ -67,7 +66,10 @@ class Document:
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if (tag := getattr(event, "tag", None)) or depth > MAX_NESTING:
                 cause = f"the YAML tag {reprlib.repr(tag)} is not allowed" if tag else _TOO_DEEP
-                raise InputError(f"{self.path}:{event.start_mark.line + 1}: {cause}")
+                raise self._marked(event.start_mark, cause)
+
+    def _marked(self, mark: Any, cause: str) -> InputError:
+        return InputError(f"{self.path}{f':{mark.line + 1}' if mark else ''}: {cause}")
 
     def _plain(self, node: yaml.Node, location: tuple[str | int, ...]) -> Any:
         self._size += 1 + (len(node.value) if isinstance(node, yaml.ScalarNode) else 1)

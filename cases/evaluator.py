@@ -16,6 +16,8 @@ from .grammar import Expression, Operation, Tree
 
 MAX_WORK = 3_000_000
 """The budget of one case, in operations on small fractions. Longer numbers cost more."""
+_STEP = 20
+"""The cost of a step, apart from its entries."""
 MAX_AXES = 3
 MAX_DEGREE = 30
 
@@ -71,7 +73,7 @@ class Scope:
         if tree.kind == "list" and all(isinstance(item, fmpq) for item in tree.operands):
             return objects(tree.operands, (len(tree.operands),))
         operands = [self._value(operand) for operand in tree.operands]
-        self.charge(sum(operand.size for operand in operands))
+        self.charge(_STEP + sum(operand.size for operand in operands))
         try:
             result = np.asarray(self._apply(tree, operands), dtype=object)
         except ZeroDivisionError:
@@ -141,7 +143,7 @@ class Scope:
         match name:
             case "sum" | "mean":
                 self.charge(a.size, _sum_bits([a], len(a)))
-                return a.sum(axis=0, initial=fmpq(0)) / (len(a) if name == "mean" else 1)
+                return (a.sum(axis=0) + fmpq(0)) / (len(a) if name == "mean" else 1)
             case "det" | "inv":
                 self.charge(len(a) ** 3, len(a) * _sum_bits([a], len(a)))
                 return arithmetic.det(a) if name == "det" else arithmetic.inv(a)

@@ -7,6 +7,7 @@ own. Nothing is compiled or run, and every other form is refused.
 import ast
 import re
 import reprlib
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
@@ -107,7 +108,8 @@ def _tree(written: Any) -> Tree:
         raise InputError(f"{foreign[0]!r} in {reprlib.repr(text)} is not in the grammar")
     source = " ".join(text.split()).replace("−", "-").replace("^", "**")
     try:
-        body = ast.parse(source, mode="eval").body
+        with warnings.catch_warnings(action="error"):  # Python only warns of "1or 2"
+            body = ast.parse(source, mode="eval").body
     except (SyntaxError, MemoryError, RecursionError):
         raise InputError(f"{reprlib.repr(text)} is not an expression") from None
     return _copy(body, source, 0)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ..oracle.errors import InputError, unknown
 from .answers import function
@@ -15,7 +15,7 @@ from .model import FORMS, VERSION, Case, CaseFile, Columns, DataFile, Options
 
 CORPUS = Path(__file__).with_name("corpus")
 
-_KEYS = {"options": Options, "data": DataFile, FORMS[1]: Columns}
+_KEYS: dict[str, type[BaseModel]] = {"options": Options, "data": DataFile, FORMS[1]: Columns}
 _CAUSES = {
     "missing": "this key is required",
     "model_type": "expected keys and their values",

@@ -1,5 +1,6 @@
 """What a case file holds. The JSON Schema is generated from these models."""
 
+import inspect
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ from ..oracle.data import Intercept
 from ..oracle.errors import InputError, UndecidedError
 from ..oracle.numbers import Floats
 from ..oracle.values import Enclosed, Rational
+from .answers import function
 from .arithmetic import is_rational
 from .evaluator import CONSTANTS, Scope
 from .grammar import Expression, last_place, parse
@@ -41,7 +43,10 @@ def _parsable(text: str) -> str:
 
 
 def _decimals(figure: Expression) -> Expression:
-    if any(last_place(text) is None for text in np.array(figure.written, object).flat):
+    def plain(written: Any) -> bool:
+        return all(map(plain, written)) if isinstance(written, list) else bool(last_place(written))
+
+    if not plain(figure.written):
         raise InputError("a printed figure is a decimal number, or a list of them")
     return figure
 
@@ -69,7 +74,9 @@ class _Model(BaseModel):
 class Options(_Model):
     """How the method is run. Weights are the input w, and many outputs are a matrix y."""
 
-    intercept: Intercept = "none"
+    intercept: Intercept | None = Field(
+        default=None, description="If omitted, the oracle's default."
+    )
     positive: bool = False
 
 
@@ -135,7 +142,12 @@ class Case(_Model):
 
     @property
     def intercept(self) -> Intercept:
-        return self.options.intercept
+        """Where the intercept stands: as the options say, or else as the method has it."""
+        if self.options.intercept:
+            return self.options.intercept
+        parameter = inspect.signature(function(self.method)).parameters.get("intercept")
+        default: Intercept = parameter.default if parameter else "none"
+        return default
 
     def floats(self, data: Folder = None) -> dict[str, Floats]:
         """Return the inputs by name, each entry correctly rounded to float64.

@@ -73,7 +73,7 @@ def verify(case: Case, data: Folder = None) -> Verification:
                 raise InputError("the name is already in use, by the oracle's answer")
     if "X" in case.inputs:
         X = scope.values["X"]
-        design = with_ones(X.reshape(len(X), -1), case.intercept)
+        design = with_ones(X[:, None] if X.ndim == 1 else X, case.intercept)
         scope.values["design"] = design + fmpq(0)  # the ones become fractions
     for name, expression in case.let.items():
         with case.blame(f"let.{name}"):
@@ -96,7 +96,7 @@ def _check(case: Case, scope: Scope, section: str, claim: Expression, figure: Ex
             shapes = f"shape {found.shape}, not {wanted.shape}"
             return Check(section, str(claim), str(figure), shapes, False, exact)
         bits = max(map(size, [*found.flat, *wanted.flat]), default=0)
-        scope.charge(10 + 10 * found.size, bits)
+        scope.charge(500 + 10 * found.size, bits)
         slack = _slack(section, figure, wanted.shape)
         holds = all(map(_within, found.flat, wanted.flat, slack.flat))
         shown = bracketed(elementwise(_show, found).tolist()) + place
@@ -137,7 +137,7 @@ def _slack(section: str, figure: Expression, shape: tuple[int, ...]) -> Array:
 
 
 def _within(found: Real, wanted: Real, slack: fmpq) -> bool:
-    gap = abs(found - wanted)
+    gap: Any = abs(found - wanted)
     if isinstance(gap, fmpq):
         return bool(gap <= slack)
     if gap > slack:

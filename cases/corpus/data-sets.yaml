@@ -16,10 +16,9 @@ cases:
       tss: sum((y - mean(y))^2)
       stderr: sqrt(rss / 196 * diag(inv(design.T @ design)))
     printed:
-      # As "Multiple regression and the normal equation" prints them.
+      fitted[2]: 12.31  # as in "Multiple regression and the normal equation"
+      # Computed with NumPy, to more digits than the book prints.
       coef: [2.9389, 0.04576, 0.18853, -0.00104]
-      fitted[2]: 12.31
-      # Computed with NumPy, to more digits than are in print.
       fitted[:3]: [20.523974, 12.337855, 12.307671]
       stderr: [0.311908, 0.001395, 0.008611, 0.005871]
       coef / stderr: [9.422, 32.809, 21.893, -0.177]

@@ -26,7 +26,7 @@ cases:
   - id: one-pass-coefficients
     method: gram-schmidt
     source: ESL, Exercise 3.4
-    why: One pass gives every coefficient. Those on Z are not those on X, as a slip has it.
+    why: One pass gives every coefficient. The fit takes those on Z, and not those on X.
     given: *response
     inputs: *quadratic
     let:
