@@ -9,6 +9,9 @@ from .linalg import entries
 from .numbers import Array, matrix
 from .rounding import rounded
 
+_SMALL = 6
+"""Up to this order the minors alone are the faster."""
+
 
 def check_covariance(name: str, V: Array) -> None:
     """Raise InputError unless the square matrix ``V`` is symmetric and positive definite.
@@ -25,9 +28,12 @@ def check_covariance(name: str, V: Array) -> None:
             f"{name} is not symmetric: [{i}, {j}] is {V[i, j]} but [{j}, {i}] is {V[j, i]}"
         )
     sizes = range(1, len(V) + 1)
-    if _plainly_definite(V):
-        return
-    for k in sizes[bisect_left(sizes, True, key=lambda k: not _plainly_definite(V[:k, :k])) :]:
+    proven = 0
+    if len(V) > _SMALL:
+        if _plainly_definite(V):
+            return
+        proven = bisect_left(sizes, True, key=lambda k: not _plainly_definite(V[:k, :k]))
+    for k in sizes[proven:]:
         if matrix(V[:k, :k]).det() <= 0:
             raise InputError(f"{name} is not positive definite, from row {k - 1} on")
 

@@ -28,6 +28,10 @@ __all__ = [
 ]
 
 MAX_DEGREE = 50
+MAX_RECIPROCALS = 10_000
+"""The most rows of a reciprocal model, whose fractions lengthen with each."""
+MAX_EXACT_TERMS = 50
+"""Past this many rows, a sum of squares of ``y − 1/(a + bx)`` is enclosed and not written out."""
 MAX_EXPONENT = 10**5
 """No exponential of more than this is written out."""
 
@@ -91,10 +95,7 @@ class Curve:
     @cached_property
     def line(self) -> Value:
         """``(α, β)``."""
-        if "log" in self.scales:
-            return Enclosed((2,), self._enclose_line)
-        u, v = self._points()
-        return ols(u, v, weights=self.w, intercept="first").coef
+        return Enclosed((2,), self._solve) if "log" in self.scales else Rational(self._solve())
 
     @cached_property
     def a(self) -> Value:
@@ -108,12 +109,25 @@ class Curve:
     @cached_property
     def rss(self) -> Value:
         """The sum of squares that is minimised: that of ``v``."""
-        return self._value((), lambda line: self._squares(self._points()[1] - self._on(line)))
+
+        def least(line: Array) -> Any:
+            u, v = self._points()
+            return self._squares(v) - line[0] * self.w.dot(v) - line[1] * self.w.dot(u * v)
+
+        return self._value((), least)
 
     @cached_property
     def original_rss(self) -> Value:
         """The sum of squares of ``y − ŷ``, which other values of ``a`` and ``b`` make smaller."""
-        return self._value((), lambda line: self._squares(self.y - self._back(self._on(line))))
+
+        def squares(line: Array) -> Any:
+            return self._squares(self.y - self._back(self._on(line)))
+
+        if self.scales[1] == "plain":
+            return self.rss
+        if len(self.x) <= MAX_EXACT_TERMS:
+            return self._value((), squares)
+        return Enclosed((), lambda: squares(self.line.entries(ctx.prec) * arb(1)))
 
     @cached_property
     def fitted(self) -> Value:
@@ -158,15 +172,22 @@ class Curve:
     def _squares(self, residuals: Array) -> Any:
         return self.w.dot(residuals * residuals)
 
-    def _enclose_line(self) -> Array:
-        """Evaluate the closed form in balls, so that the result holds the true line."""
+    def _solve(self) -> Array:
+        """Evaluate the closed form, in fractions or in balls that hold the true line.
+
+        It uses only sums of short terms: a mean of reciprocals is as long as all of them together.
+        """
         (u, v), w = self._points(), self.w
-        u_mean, v_mean = w.dot(u) / w.sum(), w.dot(v) / w.sum()
-        slope = fmpq(0)
+        total, slope = w.sum(), fmpq(0)
+        u_mean, v_mean = w.dot(u) / total, w.dot(v) / total
         if self.unique:
-            slope = w.dot((u - u_mean) * (v - v_mean)) / self._squares(u - u_mean)
+            spread = self._squares(u) / total - u_mean * u_mean
+            slope = (w.dot(u * v) / total - u_mean * v_mean) / spread
         line = np.array([v_mean - slope * u_mean, slope], object)
-        if self.scales[1] == "plain" and (multiples := _multiples_of_one_log(self.x)) is not None:
+        if (
+            self.scales == ("log", "plain")
+            and (multiples := _multiples_of_one_log(self.x)) is not None
+        ):
             # α is then a fraction, whose rounding no ball could decide if it were a tie.
             line[0] = ols(multiples, v, weights=w, intercept="first").coef.entries()[0]
         check_line(u, v, w, line)
@@ -215,6 +236,8 @@ def _curve(x: Any, y: Any, weights: Any, *scales: Scale) -> Curve:
     data = _read(x, y, weights)
     if data.many:
         raise InputError(f"y must be a vector; its shape is {data.Y.shape}")
+    if "reciprocal" in scales and len(data.X) > MAX_RECIPROCALS:
+        raise InputError(f"x has {len(data.X)} rows; the limit is {MAX_RECIPROCALS}")
     x, y = rationals(data.X[:, 0]), rationals(data.Y[:, 0])
     _check_domain("x", x, scales[0])
     _check_domain("y", y, scales[1])

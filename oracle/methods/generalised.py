@@ -71,11 +71,9 @@ def multi_gls(
     if S.shape not in ((K, K), (n, K, K)):
         raise InputError(f"y is {n}×{K}, so S must be {K}×{K} or {n}×{K}×{K}, not {S.shape}")
     _check_order(K if S.ndim == 2 else rank * K, "outputs" if S.ndim == 2 else "coefficients")
-    for i, each in enumerate(S.reshape(-1, K, K)):
-        check_covariance("S" if S.ndim == 2 else f"S[{i}]", each)
-    S = rationals(S)
+    P, S = _inverses(S), rationals(S)
     w = rationals(np.ones(n) if weights is None else np.asarray(plain.data.weights))
-    P = w[:, None, None] * np.array([solve(each, identity(K)) for each in S.reshape(-1, K, K)])
+    P = w[:, None, None] * P
     if S.ndim == 2:  # the outputs decouple, as the checker confirms
         coef = plain.coef.entries().reshape(-1, K)
     else:
@@ -94,6 +92,16 @@ def multi_gls(
 def _check_order(order: int, what: str) -> None:
     if order > MAX_ORDER:
         raise InputError(f"the problem has {order} {what}; the limit is {MAX_ORDER}")
+
+
+def _inverses(S: Array) -> Array:
+    """Check and invert each different covariance once."""
+    stack, known = S.reshape(-1, *S.shape[-2:]), {}
+    for i, each in enumerate(stack):
+        if tuple(each.flat) not in known:
+            check_covariance("S" if S.ndim == 2 else f"S[{i}]", each)
+            known[tuple(each.flat)] = solve(each, identity(len(each)))
+    return np.array([known[tuple(each.flat)] for each in stack])
 
 
 def _design(plain: LeastSquares) -> Array:

@@ -1,4 +1,4 @@
-"""The checker for a line through points that are known only as balls."""
+"""The checker for a line through points that are fractions or balls."""
 
 from flint import arb
 
@@ -7,7 +7,7 @@ from . import require
 
 
 def check_line(u: Array, v: Array, w: Array, line: Array) -> None:
-    """Refuse an enclosure of ``v ≈ α + βu`` in which no point meets the normal equations."""
-    weighted = w * (v - line[0] - line[1] * u)
-    for total in (weighted.sum(), weighted.dot(u)):
-        require(arb(total).contains(0), "the line meets its normal equations")
+    """Accept ``v ≈ α + βu`` by its normal equations, which some point of a ball must meet."""
+    for column in (w, w * u):
+        gap = column.dot(v) - line[0] * column.sum() - line[1] * column.dot(u)
+        require(gap.contains(0) if isinstance(gap, arb) else gap == 0, "Σwr = Σwur = 0")

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...oracle.methods.curves import Curve, Scale
 from ...oracle.numbers import Floats
-from ...oracle.values import Value
+from ...oracle.values import Rational, Value
 from ..exam import Exam, Result
 from ..measures import norm, relative
 from ..problem import Problem
@@ -133,6 +133,8 @@ def _pair(result: Result) -> Floats:
 
 def _floats(value: Value) -> Floats:
     """Round the middle of a 512-bit enclosure, which a tie cannot leave undecided."""
+    if isinstance(value, Rational):
+        return np.asarray(value, float)
     entries = value.entries(512)
     middles = [float(x) if x > 0 or x < 0 else 0.0 for x in entries.flat]
     return np.reshape(middles, entries.shape)

@@ -54,6 +54,8 @@ class GeneralisedExam(LeastSquaresExam):
         copies = A.shape[1] // self.A.shape[1]
         basis = [j * copies + k for j in self.basis for k in range(copies)]
         plain = spread <= PLAIN_WHITENING and classify_singular(A, basis, self.precision).decisive
+        # NumPy's cut-offs are those of float64, which rounding in float32 always exceeds.
+        plain = plain and self.problem.options.dtype == "float64"
         return replace(standard, decisive=standard.decisive and plain)
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:

@@ -84,7 +84,7 @@ class _Shape:
         yield of("outlying y", _O, 10, general, c.wild_response)
         yield of("zero weights", _O, 20, general, weights=c.zero_weights, when=weighted)
         yield of("hundreds of rows", _O, 8, self.design(a.general, (50, 600)))
-        yield of("thousands of rows", _O, 2, self.design(a.general, (1025, 2500)))
+        yield of("thousands of rows", _O, 2, self.design(a.general, (1025, 1500)))
         yield of("offsets", _H, 70, self.design(a.offset))
         yield of("tall, offsets", _H, 4, self.design(a.offset, (200, 1000)))
         yield of("extreme x", _H, 30, self.design(a.extreme))

@@ -51,6 +51,13 @@ def test_against_mpmath(rng, method, u, v, curve):
         assert abs(fit.original_rss.mpmath(60) - original) < 1e-50
 
 
+def test_a_long_sum_on_the_original_scale_is_enclosed(rng):
+    x, y = rng.uniform(1, 2, (2, 60))
+    fit = oracle.reciprocal_response(x, y)
+    assert isinstance(fit.original_rss, oracle.Enclosed)
+    assert float(fit.original_rss) == pytest.approx(np.sum((y - np.asarray(fit.fitted)) ** 2))
+
+
 def test_one_value_of_x_leaves_the_level_line():
     fit = oracle.power([2, 2, 5], [1, 4, 7], weights=[1, 1, 0])
     assert (fit.unique, float(fit.a), float(fit.b)) == (False, 2, 0)
@@ -71,6 +78,7 @@ def test_a_rational_intercept_is_rounded_even_at_a_tie():
         (lambda: oracle.reciprocal_response([1, 2], [1, 0]), r"y\[1\] is 0"),
         (lambda: oracle.reciprocal_response([1, 2], [1, 0.5]).predict([1, 0]), r"x\[1\].* pole"),
         (lambda: float(oracle.exponential([1e15, 1e15 + 1], [1, 2]).a), "past the limit"),
+        (lambda: oracle.reciprocal_input(*np.ones((2, 10001))), "the limit is 10000"),
         (lambda: oracle.power([1, 2], [[1], [2]]), "y must be a vector"),
         (lambda: oracle.polynomial([[1, 2]], [1], 1), "x must be a vector"),
         (lambda: oracle.polynomial([1, 2], [1], 1), "x has 2 rows but y has 1"),

@@ -49,6 +49,7 @@ def test_definiteness_is_decided_past_the_reach_of_floats():
     tiny = fmpq(1, 10**400)
     assert oracle.gls([1, 1], [0, 1], [[1, 1], [1, 1 + tiny]]).coef == [0]
     assert oracle.gls([1], [2], [[1 / tiny]]).coef == [2]
+    assert oracle.gls([1] * 9, range(9), 1 + tiny * np.eye(9, dtype=object)).coef == [4]
     with pytest.raises(oracle.InputError, match="V is not positive definite, from row 1"):
         oracle.gls([1, 1], [0, 1], [[1, 1], [1, 1 - tiny]])
 
