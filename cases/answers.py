@@ -89,6 +89,8 @@ def _argument(values: Array) -> Any:
 
 def _field(get: Callable[[str], Any], name: str, approximate: bool, *arguments: Array) -> Array:
     value = get(name)
+    if value is None:
+        raise InputError(f"{name} is not defined for this problem")
     if callable(value):
         try:
             inspect.signature(value).bind(*arguments)

@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
@@ -32,16 +32,18 @@ def load(*paths: str | os.PathLike[str]) -> list[Case]:
 
     Raises InputError, naming the file, the case and the field, if any is malformed.
     """
-    return _read(map(Path, paths)) if paths else list(_corpus())
+    return _read(map(Path, paths), _corpus) if paths else list(_corpus())
 
 
 @cache
 def _corpus() -> list[Case]:
-    return _read([CORPUS])
+    return _read([CORPUS], list)
 
 
-def _read(paths: Iterable[Path]) -> list[Case]:
+def _read(paths: Iterable[Path], others: Callable[[], list[Case]]) -> list[Case]:
+    """A case may use one that is read with it, or failing that one of the ``others``."""
     cases: dict[str, Case] = {}
+    links: list[tuple[Case, str, Document, int]] = []
     files = {os.path.realpath(file): file for path in paths for file in _files(path)}
     for file in files.values():
         document = Document(file)
@@ -56,6 +58,14 @@ def _read(paths: Iterable[Path]) -> list[Case]:
                     raise document.error(("cases", i, field), error) from None
             case._path = file
             cases[case.id] = case
+            links += [(case, case.uses, document, i)] if case.uses else []
+    known = {case.id: case for case in others()} | cases if links else cases
+    for case, name, document, i in links:
+        if name not in known:
+            raise document.error(("cases", i, "uses"), unknown("case", name, known))
+        if known[name].uses:
+            raise document.error(("cases", i, "uses"), f"{name} itself uses a case: name that one")
+        case._used = known[name]
     return list(cases.values())
 
 

@@ -111,6 +111,7 @@ class Case(_Model):
     benchmark: Prose | None = Field(None, description="A label to report correct digits under.")
     options: Options = Field(default_factory=Options)
     reference: Slug | None = Field(None, description="The oracle's function for irrational input.")
+    uses: Slug | None = Field(None, description="A case whose given values and inputs it may name.")
     data: DataFile | None = None
     given: dict[Name, Input] = Field({}, description="Values that the inputs are made from.")
     inputs: dict[Name, Input] = Field(min_length=1, description="The method's arguments.")
@@ -125,6 +126,7 @@ class Case(_Model):
     refutes: dict[Claim, Figure] = Field({}, description="Slips, which must not hold.")
 
     _path: Path | None = PrivateAttr(None)
+    _used: "Case | None" = PrivateAttr(None)
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
@@ -149,6 +151,11 @@ class Case(_Model):
         default: Intercept = parameter.default if parameter else "none"
         return default
 
+    @property
+    def needs_data(self) -> bool:
+        """Whether it, or the case that it uses, reads a file from the data folder."""
+        return bool(self.data or (self._used and self._used.data))
+
     def floats(self, data: Folder = None) -> dict[str, Floats]:
         """Return the inputs by name, each entry correctly rounded to float64.
 
@@ -162,8 +169,8 @@ class Case(_Model):
         return floats
 
     def scope(self, data: Folder = None) -> Scope:
-        """Evaluate ``given`` and then ``inputs``, in the order written."""
-        scope = Scope()
+        """Evaluate ``given`` and then ``inputs``, in the order written, after any that it uses."""
+        scope = self._used.scope(data) if self._used else Scope()
         if self.data:
             with self.blame("data"):
                 table = Table(self.data.file, self.data.sha256, self.data.delimiter, data)

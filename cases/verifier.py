@@ -71,6 +71,8 @@ def verify(case: Case, data: Folder = None) -> Verification:
         for name in scope.fields.keys() & getattr(case, section):
             with case.blame(f"{section}.{name}"):
                 raise InputError("the name is already in use, by the oracle's answer")
+    for name in scope.fields.keys() - case.inputs.keys():  # a used case's names give way
+        scope.values.pop(name, None)
     if "X" in case.inputs:
         X = scope.values["X"]
         design = with_ones(X[:, None] if X.ndim == 1 else X, case.intercept)

@@ -91,3 +91,96 @@ cases:
       a: -1
       b: 2
       rss: 0
+
+  - id: polynomial-nist-norris
+    method: polynomial
+    source: NIST StRD, Norris
+    why: The certified coefficients, from x itself.
+    benchmark: NIST Norris
+    uses: nist-norris
+    inputs: {x: x, y: y, degree: 1}
+    printed:
+      coef: [-0.262323073774029, 1.00211681802045]
+
+  - id: polynomial-nist-pontius
+    method: polynomial
+    source: NIST StRD, Pontius
+    why: The certified coefficients, from x itself.
+    benchmark: NIST Pontius
+    uses: nist-pontius
+    inputs: {x: x, y: y, degree: 2}
+    printed:
+      coef: [0.673565789473684E-03, 0.732059160401003E-06, -0.316081871345029E-14]
+
+  - id: polynomial-nist-filip
+    method: polynomial
+    source: NIST StRD, Filip
+    why: Given x, and not its rounded powers, a solver could get 14 digits and not just 8.
+    benchmark: NIST Filip
+    uses: nist-filip
+    inputs: {x: x, y: y, degree: 10}
+    printed:
+      coef: [
+        -1467.48961422980, -2772.17959193342, -2316.37108160893, -1127.97394098372,
+        -354.478233703349, -75.1242017393757, -10.8753180355343, -1.06221498588947,
+        -0.670191154593408E-01, -0.246781078275479E-02, -0.402962525080404E-04]
+
+  - id: polynomial-nist-wampler1
+    method: polynomial
+    source: NIST StRD, Wampler1
+    why: The certified coefficients, from x itself.
+    benchmark: NIST Wampler1
+    uses: nist-wampler1
+    inputs: {x: x, y: y, degree: 5}
+    printed:
+      coef: [
+        1.00000000000000, 1.00000000000000, 1.00000000000000, 1.00000000000000, 1.00000000000000,
+        1.00000000000000]
+
+  - id: polynomial-nist-wampler2
+    method: polynomial
+    source: NIST StRD, Wampler2
+    why: The certified coefficients, from x itself.
+    benchmark: NIST Wampler2
+    uses: nist-wampler2
+    inputs: {x: x, y: y, degree: 5}
+    printed:
+      coef: [
+        1.00000000000000, 0.100000000000000, 0.100000000000000E-01, 0.100000000000000E-02,
+        0.100000000000000E-03, 0.100000000000000E-04]
+
+  - id: polynomial-nist-wampler3
+    method: polynomial
+    source: NIST StRD, Wampler3
+    why: The certified coefficients, from x itself.
+    benchmark: NIST Wampler3
+    uses: nist-wampler3
+    inputs: {x: x, y: y, degree: 5}
+    printed:
+      coef: [
+        1.00000000000000, 1.00000000000000, 1.00000000000000, 1.00000000000000, 1.00000000000000,
+        1.00000000000000]
+
+  - id: polynomial-nist-wampler4
+    method: polynomial
+    source: NIST StRD, Wampler4
+    why: The certified coefficients, from x itself.
+    benchmark: NIST Wampler4
+    uses: nist-wampler4
+    inputs: {x: x, y: y, degree: 5}
+    printed:
+      coef: [
+        1.00000000000000, 1.00000000000000, 1.00000000000000, 1.00000000000000, 1.00000000000000,
+        1.00000000000000]
+
+  - id: polynomial-nist-wampler5
+    method: polynomial
+    source: NIST StRD, Wampler5
+    why: The certified coefficients, from x itself.
+    benchmark: NIST Wampler5
+    uses: nist-wampler5
+    inputs: {x: x, y: y, degree: 5}
+    printed:
+      coef: [
+        1.00000000000000, 1.00000000000000, 1.00000000000000, 1.00000000000000, 1.00000000000000,
+        1.00000000000000]

@@ -32,6 +32,17 @@ cases:
     refutes:
       predict(mean(X)): mean(y)
 
+  - id: multi-gls-common
+    method: multi-gls
+    source: ESL, Exercise 3.11
+    why: Under one covariance for all rows, each output has the fit that it would have alone.
+    options: {intercept: first}
+    uses: many-outputs
+    inputs: {X: X, y: y, S: S}
+    expect:
+      coef.T: [[9/10, -8/5, 1], [1/5, 1/5, 0]]
+      rss: (3 * 1/5 + 2 * 2/5 + 2 * 4/5) / 5
+
   # (S₁⁻¹ + S₂⁻¹)b = S₂⁻¹y₂, that is [[2, −1], [−1, 3]]·b = (3, −3).
   - id: multi-gls-own-covariances
     method: multi-gls

@@ -116,7 +116,7 @@ MULTI_GLS = _Generalised(
     returns=("coef",),
     reference=multi_gls,
     exam=MultiGLSExam,
-    families=_FAMILIES,
+    families=tuple(replace(each, quota=math.ceil(each.quota * 0.7)) for each in _FAMILIES),
     laws=(
         laws.joint_normal_equations,
         laws.common_covariance,

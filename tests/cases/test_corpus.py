@@ -21,7 +21,7 @@ BENCHMARKS = [case for case in load() if case.id.startswith("nist-") and case.be
 
 @pytest.mark.parametrize("case", load(), ids=lambda case: case.id)
 def test_every_figure(case):
-    if case.data and not os.environ.get("LSQCERT_DATA"):
+    if case.needs_data and not os.environ.get("LSQCERT_DATA"):
         pytest.skip("LSQCERT_DATA is not set")
     result = verify(case)
     assert len(result.checks) == len(case.expect) + len(case.printed) + len(case.refutes)
@@ -52,7 +52,7 @@ def test_cases_survive_being_written(tmp_path):
 def test_floats_need_no_sympy():
     code = (
         "import sys; from lsqcert.cases import load;"
-        "[case.floats() for case in load() if not case.data]; print('sympy' in sys.modules)"
+        "[case.floats() for case in load() if not case.needs_data]; print('sympy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
