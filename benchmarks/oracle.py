@@ -24,7 +24,7 @@ from lsqcert import oracle
 Floats: TypeAlias = NDArray[np.float64]
 Solver: TypeAlias = Callable[[Floats, Floats], Floats]
 
-SIZES = ["200x10", "1500x24", "12000x40", "1000000x20"]
+SIZES = ["200x10", "1500x24", "12000x40", "4000x180", "1000000x20"]
 BITS = 128
 
 

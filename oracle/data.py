@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from .errors import InputError, unknown
-from .gram import gram
-from .linalg import product
+from .gram import gram_matrix
+from .linalg import entries, product
 from .numbers import Array, array, rationals
 
 Intercept: TypeAlias = Literal["none", "first", "last"]
@@ -71,9 +71,13 @@ class Data:
     @cached_property
     def gram(self) -> Array:
         """The weighted Gram matrix of the design, ones included, and then ``Y``."""
+        return entries(self.gram_matrix)
+
+    @cached_property
+    def gram_matrix(self) -> fmpq_mat:
         ones = np.ones((len(self.X), 1))
         design = {"none": [self.X], "first": [ones, self.X], "last": [self.X, ones]}
-        return gram([*design[self.intercept], self.Y], self.weights)
+        return gram_matrix([*design[self.intercept], self.Y], self.weights)
 
     @cached_property
     def means(self) -> Array:

@@ -38,12 +38,17 @@ def gram(parts: Sequence[Array], weights: Array | None = None) -> Array:
     array([[3, 3],
            [3, 5]], dtype=object)
     """
+    return entries(gram_matrix(parts, weights))
+
+
+def gram_matrix(parts: Sequence[Array], weights: Array | None = None) -> fmpq_mat:
+    """As ``gram``, but left in FLINT, which spares an object for each entry."""
     width = sum(part.shape[1] for part in parts)
     total = fmpq_mat(width, width)
     for start in range(0, len(parts[0]), CHUNK_ROWS):
         rows = slice(start, start + CHUNK_ROWS)
         total += _chunk([part[rows] for part in parts], None if weights is None else weights[rows])
-    return entries(total)
+    return total
 
 
 def _chunk(parts: Sequence[Array], weights: Array | None) -> fmpq_mat:

@@ -1,7 +1,7 @@
 """The numbers in an answer: rational, or enclosed as tightly as one asks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -130,6 +130,29 @@ class Rational(Value):
     def __repr__(self) -> str:
         text = np.array2string(self._entries, separator=", ")
         return text if len(text) <= 2000 else _approximately(self)
+
+
+class Deferred(Rational):
+    """Fractions that are found only when they are needed.
+
+    ``bounds`` are proven, and settle any rounding on which the two agree.
+    """
+
+    def __init__(
+        self, shape: tuple[int, ...], find: Callable[[], Rational], bounds: Sequence[Array] = ()
+    ) -> None:
+        self.shape, self._find, self._bounds = shape, find, bounds
+
+    @cached_property
+    def _entries(self) -> Array:  # type: ignore[override]
+        return self._find().entries()
+
+    def _decide(self, rounding: Callable[[Array], Array]) -> Array:
+        ends = [rounding(end) for end in self._bounds]
+        # The sign of a zero is not settled by bounds on either side of it.
+        if ends and np.array_equal(*ends) and ends[0].all():
+            return ends[0]
+        return super()._decide(rounding)
 
 
 class Enclosed(Value):

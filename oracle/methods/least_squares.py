@@ -1,7 +1,7 @@
 """Ordinary, weighted, least-norm and non-negative least squares."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -9,12 +9,16 @@ import numpy as np
 from ..convex import ConvexFit, Terms, convex_fit
 from ..data import Data, Intercept
 from ..least_norm import least_norm, spanning
-from ..linalg import product
+from ..linalg import product, zeros
 from ..numbers import Array, rationals
 from ..proofs import least_squares as proofs
-from ..values import Rational
+from ..refinement import enclose
+from ..values import Deferred, Rational
 
 __all__ = ["LeastSquares", "min_norm", "nnls", "ols", "wls"]
+
+FEWEST_TO_ENCLOSE = 8
+"""With fewer coefficients their fractions cost no more than bounds on them."""
 
 
 class Prediction(Rational):
@@ -120,6 +124,18 @@ def ols(
     if positive:
         return nnls(X, y, weights=weights, intercept=intercept)
     data = Data.read(X, y, weights, intercept)
+    q, outputs = data.X.shape[1] + (intercept != "none"), data.Y.shape[1]
+    bounds = enclose(data.gram_matrix, q) if q >= FEWEST_TO_ENCLOSE else None
+    if bounds is None:
+        return _in_fractions(data)
+    exact = cache(lambda: _in_fractions(data))
+    low, high = map(data.per_output, bounds)
+    coef = Deferred(low.shape, lambda: exact().coef, (low, high))
+    rss = Deferred((outputs,) * data.many, lambda: exact().rss)
+    return LeastSquares(coef, rss, q, Rational(zeros(q, 0)), tuple(range(q)), data)
+
+
+def _in_fractions(data: Data) -> LeastSquares:
     moments = data.moments
     slopes, independent, kernel = least_norm(moments.xx, moments.xy)
     rss = moments.yy.diagonal() - (moments.xy * slopes).sum(axis=0)
