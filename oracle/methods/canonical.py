@@ -18,7 +18,15 @@ from ..spectrum import Spectrum, side_by_side
 from ..values import Rational, Value
 from .least_squares import LeastSquares
 
-__all__ = ["Canonical", "CurdsWhey", "ReducedRank", "cca", "curds_whey", "reduced_rank"]
+__all__ = [
+    "Canonical",
+    "CurdsWhey",
+    "ReducedRank",
+    "cca",
+    "curds_whey",
+    "reduced_rank",
+    "reduced_rank_sigma",
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +91,7 @@ def cca(
     ([3/5], [[1/2]], [[1/10]])
     """
     k, fit = read_count(k), _full_rank_fit(X, y, weights, intercept)
-    G, S, YY = fit.data.moments.xx, fit.data.moments.xy, _output_squares(fit)
+    G, S, YY = fit.data.moments.xx, fit.data.moments.xy, fit.data.moments.yy
     if k > min(S.shape):
         raise InputError(f"k is {k}, but there are only min(p, K) = {min(S.shape)} correlations")
     B = slopes_of(fit)
@@ -92,7 +100,9 @@ def cca(
     spaces: list[tuple[Value, Value]] = []
     for space in spectrum.first(k):
         square, (Z, lengths) = spectrum.value(space), spectrum.vectors(space)
-        if isinstance(square, Rational) and not square:  # nothing pairs the directions, and those of X have a kernel of their own
+        if (
+            isinstance(square, Rational) and not square
+        ):  # nothing pairs the directions, and those of X have a kernel of their own
             mirror = Spectrum(product(S, solve(YY, S.T)), G)
             V = mirror.basis(mirror.spaces[-1])
         else:  # the variate of v is the projection of that of u, whose length is c
@@ -132,12 +142,19 @@ def reduced_rank(
     """
     k, fit = read_count(k), _full_rank_fit(X, y, weights, intercept)
     data, B = fit.data, slopes_of(fit)
-    metric = _output_squares(fit) if Sigma is None else _read_sigma(Sigma, B.shape[1])
+    metric = data.moments.yy if Sigma is None else _read_sigma(Sigma, B.shape[1])
     spectrum = Spectrum(product(data.moments.xy.T, B), metric)
     if k >= (rank := matrix(B).rank()):
         return ReducedRank(fit.coef, rank, fit.rank, range(0), spectrum, fit)
     coef = completed(data, spectrum.leading(k, data.directions(B), identity(len(metric))))
     return ReducedRank(coef, k, fit.rank, spectrum.tie(k), spectrum, fit)
+
+
+def reduced_rank_sigma(
+    X: Any, y: Any, k: int, Sigma: Any, *, weights: Any = None, intercept: Intercept = "first"
+) -> ReducedRank:
+    """As ``reduced_rank``, under the name of the method whose subjects are given ``Σ``."""
+    return reduced_rank(X, y, k, Sigma, weights=weights, intercept=intercept)
 
 
 def curds_whey(
@@ -153,7 +170,7 @@ def curds_whey(
     penalty = read_penalty("lam", lam)
     fit = _full_rank_fit(X, y, weights, intercept)
     data, B = fit.data, slopes_of(fit)
-    G, S, YY = data.moments.xx, data.moments.xy, _output_squares(fit)
+    G, S, YY = data.moments.xx, data.moments.xy, data.moments.yy
     rows = len(data.X) if data.weights is None else int(np.count_nonzero(data.weights))
     share = fmpq(len(G), rows)
     M = solve(YY, product(S.T, B))
@@ -166,22 +183,14 @@ def curds_whey(
 
 def _full_rank_fit(X: Any, y: Any, weights: Any, intercept: Intercept) -> LeastSquares:
     fit = centred_fit(X, y, weights, intercept)
-    _require_full_rank("X", fit.rank - 1, fit.data.X.shape[1])
+    moments = fit.data.moments
+    for name, rank, size in (
+        ("X", fit.rank - 1, len(moments.xx)),
+        ("y", matrix(moments.yy).rank(), len(moments.yy)),
+    ):
+        if rank < size:
+            raise InputError(f"{name} needs full rank, {size}, but once centred its rank is {rank}")
     return fit
-
-
-def _output_squares(fit: LeastSquares) -> Array:
-    """Return ``YᵀY``, if it is invertible."""
-    YY = fit.data.moments.yy
-    _require_full_rank("y", matrix(YY).rank(), len(YY))
-    return YY
-
-
-def _require_full_rank(name: str, rank: int, columns: int) -> None:
-    if rank < columns:
-        raise InputError(
-            f"{name} must have full rank, but once centred its {columns} column(s) have rank {rank}"
-        )
 
 
 def _read_sigma(Sigma: Any, size: int) -> Array:

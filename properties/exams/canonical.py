@@ -127,6 +127,9 @@ class ReducedRankExam(OutputsExam, ComponentsExam):
         return (sigma / (sigma[:1].sum() or 1.0)) ** 2
 
     def mildest(self) -> Class:
+        Sigma = self.problem.args.get("Sigma", np.eye(1))
+        if condition(singular_values(Sigma)) > self.precision.ordinary_condition:
+            return Class.SKIPPED  # the budget does not perturb Σ
         mildest = super().mildest()
         spare = self.answer.components < self.problem["k"]
         if mildest is not Class.SKIPPED and (spare or not self.answer.unique):
