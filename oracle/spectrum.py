@@ -15,7 +15,7 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
-from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
+from flint import arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from .derived import derived, square_root
 from .errors import UndecidedError
@@ -141,14 +141,15 @@ class Spectrum:
 
     def _numerators(self, left: Array, right: Array) -> Array:
         """Return ``left·N(x)`` for ``S = right``, by Horner's rule."""
-        S = matrix(right)
+        (L, across), (whole, down) = (matrix(end).numer_denom() for end in (left, right))
+        S = fmpq_mat(whole)  # long denominators are put back last, which spares their gcds
         N = [S]
         for coefficient in self._m.coeffs()[-2:0:-1]:
             N.insert(0, self._M * N[0] + S * coefficient)
         proofs.check_resolvent(self._A, self._B, S, self._m, N)
-        L = matrix(left)
-        terms = zip(*((L * term).entries() for term in N), strict=True)
-        return objects((fmpq_poly(list(term)) for term in terms), (len(left), right.shape[1]))
+        terms = zip(*((fmpq_mat(L) * term).entries() for term in N), strict=True)
+        polynomials = (fmpq_poly(list(term)) / (across * down) for term in terms)
+        return objects(polynomials, (len(left), right.shape[1]))
 
     @cached_property
     def _inverse_numerators(self) -> Array:

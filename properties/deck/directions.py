@@ -117,19 +117,23 @@ PLS_FAMILIES = (
     family("orthogonal y", _D, 4, _balanced, _orthogonal_response, _equal_weights),
 )
 
+_NOT_CANONICAL = (
+    *("constant y", "zero y", "unrelated y", "square", "exact fit"),
+    *("small y", "small X and y", "large X, small y", "extreme X and y"),
+)
+"""These seldom give outputs that are independent enough, so smaller families stand in."""
+
 CANONICAL_FAMILIES = (
     *(
         _with_noise(usual)
-        for usual in _usual(0.45, "constant y", "unrelated y", "zero y", "square", "exact fit")
+        for usual in _usual(0.45, *_NOT_CANONICAL)
         if usual.target is not Class.DEGENERATE
     ),
     _with_noise(_WIDE),
     family("square", _O, 6, d.spare_rows(0), _noisy_outputs),
+    family("small y", _O, 5, d.general, c.response_of_size(-1.8, -1)),
     family("exact fit", _O, 4, d.small_integers, c.exact_fit),
     family("balanced", _O, 8, d.factorial, _tied_response, _equal_weights),
-)
-
-TIED_CORRELATIONS = (
     family("tied correlations", _D, 12, d.factorial, _tied_response, _equal_weights),
     family("exact fits", _D, 6, d.small_integers, c.exact_fit),
     family("no correlation", _D, 3, _balanced, _orthogonal_response, _equal_weights),

@@ -7,8 +7,9 @@ import numpy as np
 from ...oracle.numbers import Floats
 from ..exam import Result
 from ..measures import condition, norm, singular_values
+from ..problem import Problem
 from ..standards import SMALLEST_SINGULAR_VALUE, Class, column_norms
-from .directions import ComponentsExam, DirectionsExam
+from .directions import CROWDED, ComponentsExam, DirectionsExam
 
 WEAKEST = 1e-2
 """The least correlation used in an ordinary problem, since right code may divide by its square."""
@@ -154,6 +155,18 @@ class ReducedRankExam(OutputsExam, ComponentsExam):
 
 
 class CurdsWheyExam(OutputsExam, ComponentsExam):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.may_refuse = not problem["lam"]
+
+    def mildest(self) -> Class:
+        """The answer is unique, but tied correlations, those of 0 too, leave ``U`` undetermined."""
+        mildest = super().mildest()
+        squares = np.zeros(self.F.shape[1])
+        squares[: self.X.shape[1]] = singular_values(_basis(self.X).T @ _basis(self.F)) ** 2
+        crowded = np.any(-np.diff(squares) < 1 - CROWDED)
+        return Class.DEGENERATE if crowded and mildest is Class.ORDINARY else mildest
+
     def slopes(self, X: Floats, Y: Floats) -> Floats:
         """Ridge is solved as its augmented problem, whose extra rows are perturbed as well."""
         n, p = X.shape

@@ -185,12 +185,15 @@ class PartialExam(ExhaustibleExam):
 
     @cached_property
     def ratio(self) -> float:
-        """That of the second eigenvalue to the first, or 1 if an output misses the first."""
+        """That of a step's second eigenvalue to its first.
+
+        It is 1 if an output is orthogonal to the score, since NIPALS may start from that output.
+        """
         ratios = [0.0]
         for products in self._steps:
             _, sigma, Vt = np.linalg.svd(products, full_matrices=False)
-            if len(sigma) > 1 and sigma[0]:
-                ratios.append(1.0 if abs(Vt[0]).min() < 1e-6 else (sigma[1] / sigma[0]) ** 2)
+            ratios.append(float(abs(Vt[0]).min() < 1e-6))
+            ratios.extend((sigma[1:2] / (sigma[0] or 1.0)) ** 2)
         return float(max(ratios))
 
     def mildest(self) -> Class:

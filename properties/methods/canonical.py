@@ -8,7 +8,7 @@ import numpy as np
 
 from ...oracle.methods.canonical import cca, curds_whey, reduced_rank, reduced_rank_sigma
 from ...oracle.numbers import Floats
-from ..deck.directions import CANONICAL_FAMILIES, TIED_CORRELATIONS
+from ..deck.directions import CANONICAL_FAMILIES
 from ..deck.family import Draw
 from ..deck.penalties import l2_penalty
 from ..exam import Result
@@ -123,7 +123,7 @@ CCA = Method(
     returns=("corr", "V", "U"),
     reference=cca,
     exam=CanonicalExam,
-    families=(*CANONICAL_FAMILIES, *TIED_CORRELATIONS),
+    families=CANONICAL_FAMILIES,
     laws=(
         laws.ordered_correlations,
         laws.uncorrelated_variates,
@@ -200,7 +200,6 @@ CURDS_WHEY = replace(
     returns=("coef",),
     reference=curds_whey,
     exam=CurdsWheyExam,
-    families=CANONICAL_FAMILIES,
     laws=(mean_point, laws.one_output_shrinkage, laws.ridge_hybrid, laws.output_mix),
     mistakes=(
         *CENTRING_MISTAKES,
