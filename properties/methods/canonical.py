@@ -102,7 +102,7 @@ def _truncated_slopes(exam: ReducedRankExam, X: Floats, Y: Floats) -> Floats:
 
 def _transposed(exam: ReducedRankExam, X: Floats, Y: Floats) -> Floats:
     U = np.asarray(exam.answer.U, float)
-    return _least_squares(X, Y) @ U @ U.T
+    return np.asarray(_least_squares(X, Y) @ U @ U.T, float)
 
 
 def _other_shrinkage(text: str, kept: Callable[[Floats, float], Floats]) -> Mistake:
