@@ -18,17 +18,17 @@ from ..properties import Problem
 from ..reports.model import Finding, worst
 from ..subjects.subject import Subject
 from .assignment import Rubric, Task
+from .conditions import where_it_fails
 from .marks import Mark, plain_finding
 from .problems import problems
 from .runner import BANNED, StudentRunner
 from .sandbox import Sandbox
 
 ORDINARY = ("examples", "general", "edges")
-ENOUGH_TRIALS = 120
-"""Code that has lost every line is tried on so many problems, for the diagnosis."""
-ENOUGH_MISSES = 10
-"""So many misses end the hard problems, or the singular ones."""
-MOST_FAMILIES = 6
+ENOUGH_MISSES = 20
+"""One miss loses a line. Its problems go on until there are so many, for the diagnosis."""
+ENOUGH_TRIALS = 150
+"""The fewest problems on which wrong code is diagnosed."""
 
 
 class _Budgeted(Session):
@@ -58,9 +58,9 @@ class Marking(Run):
         self.cut_short = False
 
     def mark(self) -> Mark:
-        found = self._ask(ORDINARY, self._settled)
-        if self._settled() and worst(f.verdict for f in found) != "wrong":
-            found = self._ask(ORDINARY, lambda: False)  # those misses were only rounding noise
+        found = self._ask(ORDINARY, lambda line: self._lost(line) and self.runner.answered)
+        if any(map(self._lost, ORDINARY)) and worst(f.verdict for f in found) != "wrong":
+            found = self._ask(ORDINARY, lambda _: False)  # those misses were only rounding noise
         if ban := self._ban():
             finding = plain_finding("banned", "wrong", f"It calls {ban}, which this task bans.")
             return Mark("wrong", self.subject.name, findings=[finding], notes=self.runner.notes)
@@ -71,18 +71,18 @@ class Marking(Run):
             met = ["runs", *(line for line in ORDINARY if self._sound(line))] * self.runner.answered
             return self._mark(verdict, met, found)
         if not any(_costs(finding) == "stability" for finding in found):
-            found += self._ask(("stability",), lambda: self.missed["stability"] >= ENOUGH_MISSES)
-        found += self._ask(("singular",), lambda: self.missed["singular"] >= ENOUGH_MISSES)
+            found += self._ask(("stability",), self._missed)
+        found += self._ask(("singular",), self._missed)
         lost = set(map(_costs, found))
         met = [line for line in Rubric.model_fields if line not in lost]
         return self._mark(worst(f.verdict for f in found), met, found)
 
-    def _ask(self, lines: tuple[str, ...], enough: Callable[[], bool]) -> list[Finding]:
-        """Pose some lines' problems until there is ``enough`` evidence, and investigate."""
+    def _ask(self, lines: tuple[str, ...], enough: Callable[[str], bool]) -> list[Finding]:
+        """Pose each line's problems until it has ``enough`` evidence, and investigate."""
         for problem, line in self.lines.items():
-            if line not in lines or problem in self.trials:
+            if line not in lines or problem in self.trials or enough(line):
                 continue
-            if enough() or self._ban():
+            if self._ban():
                 break
             hangs = self.session.timeouts > 1 and not self.runner.answered
             if hangs or self.session.exhausted or self.runner.seconds > self.task.budget:
@@ -103,9 +103,11 @@ class Marking(Run):
     def _ban(self) -> str | None:
         return next((self.banned[line] for line in ORDINARY if line in self.banned), None)
 
-    def _settled(self) -> bool:
-        lost = all(self.wrong[line] for line in ORDINARY)
-        return lost and self.runner.answered and len(self.trials) >= ENOUGH_TRIALS
+    def _lost(self, line: str) -> bool:
+        return self.wrong[line] >= ENOUGH_MISSES and len(self.trials) >= ENOUGH_TRIALS
+
+    def _missed(self, line: str) -> bool:
+        return self.missed[line] >= ENOUGH_MISSES
 
     def _sound(self, line: str) -> bool:
         """Wrong code earns a line only by passing some of its problems, and failing none."""
@@ -143,7 +145,12 @@ class Marking(Run):
             message = f"It was still running after {self.task.timeout:g} s of CPU time{where}."
             finding = replace(finding, message=message)
         elif finding.verdict == "wrong" and not finding.diagnosis:
-            finding = replace(finding, diagnosis=self._where_it_fails(finding))
+            failed = {
+                problem: (finding.kind, "wrong") in self.rules.faults(trial)
+                for problem, trial in self.trials.items()
+            }
+            if any(failed.values()) and self.runner.answered:
+                finding = replace(finding, diagnosis=where_it_fails(failed))
         elif finding.diagnosis:
             sentences = re.split(r"(?<=\.) ", finding.diagnosis)
             finding = replace(finding, diagnosis=" ".join(s for s in sentences if " --" not in s))
@@ -152,22 +159,6 @@ class Marking(Run):
         )
         del told["script"]  # it would import the file, demos and all
         return told
-
-    def _where_it_fails(self, finding: Finding) -> str | None:
-        """With no known mistake and no single trait to name, name the kinds of problem."""
-        failed = Counter(
-            "worked examples" if self.lines[problem] == "examples" else problem.origin
-            for problem, trial in self.trials.items()
-            if (finding.kind, "wrong") in self.rules.faults(trial)
-        )
-        if not failed:
-            return None
-        count = f"{failed.total()} of {len(self.trials)} problems"
-        if self.wrong["general"]:
-            return f"It fails even on plain, well-conditioned data: on {count} in all."
-        kinds = "; ".join(name for name, _ in failed.most_common(MOST_FAMILIES))
-        most = "all" if len(failed) <= MOST_FAMILIES else "most often"
-        return f"It fails only at the edges: on {count}, {most} of these kinds: {kinds}."
 
 
 def _costs(finding: Finding) -> str:

@@ -13,8 +13,8 @@ from ..properties.features import FEATURES
 from ..properties.standards import Class
 from .assignment import Task
 
-MOST_ROWS = 3000
-"""Students rightly form n×n matrices, and these must fit in an autograder's memory."""
+MOST_ROWS = 600
+"""Students rightly multiply n×n matrices. So only one taller problem is posed, the shortest."""
 
 _EDGES = (
     *("one-column", "square", "wide", "repeated-rows", "constant-column", "zero-entries"),
@@ -35,12 +35,14 @@ def _problems(
     examples = plan.corpus(method, options, Path(os.devnull)).problems.values()
     families = deck.families_for(method, options)
     dealt = [p for f in families for p in plan.dealt(method, options, f, seed, EFFORTS[effort])]
+    tall = [p for p in dealt if _rows(p) > MOST_ROWS and p.exam.standard.class_ is Class.ORDINARY]
+    shortest = min(tall, key=_rows, default=None)
     seen, turns = Counter[str](), {}
     for problem in (*examples, *dealt):
         standard = problem.exam.standard
         judged = standard.decisive and standard.class_ is not Class.SKIPPED
         excluded = any(FEATURES[name].of(problem) for name in exclude)
-        if judged and not excluded and problem.extents.get("n", 0) <= MOST_ROWS:
+        if judged and not excluded and (_rows(problem) <= MOST_ROWS or problem is shortest):
             # The families take turns, so that a run that ends early has met them all.
             seen[problem.origin] += 1
             turns[problem] = standard.class_.turn, not problem.exam.gentle, seen[problem.origin]
@@ -48,6 +50,10 @@ def _problems(
         raise InputError(f"the exclusions leave {method.name} no ordinary problem to judge by")
     worked = set(examples)
     return {p: _line(p, p in worked) for p in sorted(turns, key=turns.__getitem__)}
+
+
+def _rows(problem: Problem) -> int:
+    return problem.extents.get("n", 0)
 
 
 def _line(problem: Problem, worked: bool) -> str:

@@ -46,9 +46,9 @@ LESSONS = {
         "the condition number κ explains, which a stable algorithm would not.",
     ),
     "not-converged": Lesson(
-        "It stops before it has converged",
-        "It solves the easy problems, so the update is right. Here it needs more steps, or a "
-        "stopping rule that tests optimality and not the size of the last step.",
+        "It falls short of the optimum on harder problems",
+        "It solves the easy problems, so the formula is right. If it iterates, it may need more "
+        "steps here, or a stopping rule that tests optimality and not the size of the last step.",
     ),
     "singular": Lesson(
         "It misses a singular problem without saying so",

@@ -24,6 +24,8 @@ from .subject import Subject
 
 # The problems are small, and idle threads that spin would count against the time limit.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# pandas brings in Arrow, whose allocator would start a thread, and then the child cannot fork.
+_ONE_THREAD["JE_ARROW_MALLOC_CONF"] = "background_thread:false"
 
 
 def launch(subject: Subject, timeout: float, python: str | Path | None, isolate: bool) -> Runner:

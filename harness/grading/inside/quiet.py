@@ -13,7 +13,14 @@ from typing import Any
 import numpy as np
 import numpy.random
 
-_DISPLAYS = ("IPython", "matplotlib", "mpl_toolkits", "plotly", "seaborn")
+_DISPLAYS = (
+    "IPython",
+    "matplotlib",
+    "mpl_toolkits",
+    "pandas.plotting._matplotlib",
+    "plotly",
+    "seaborn",
+)
 
 
 class _Inert:
@@ -45,7 +52,7 @@ class _Displays:
     """Imports an inert stand-in for each plotting library, installed or not."""
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        if name.partition(".")[0] not in _DISPLAYS:
+        if not any(f"{name}.".startswith(f"{library}.") for library in _DISPLAYS):
             return None
         return importlib.machinery.ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
