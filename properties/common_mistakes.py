@@ -7,7 +7,7 @@ import numpy as np
 
 from ..oracle.numbers import Floats
 from .exam import Exam, Result
-from .mistakes import WITNESSES, Evidence, Observation, another_answer
+from .mistakes import WITNESSES, Evidence, Observation, another_answer, spread
 from .standards import PRECISIONS, Class
 
 
@@ -31,7 +31,7 @@ def _to_significant(digits: int, values: Floats) -> Floats:
 
 
 def rounded_output(evidence: Evidence) -> str | None:
-    failures = evidence.failures[:40]
+    failures = spread(evidence.failures)
     if evidence.class_ is Class.DEGENERATE or len(failures) < WITNESSES:
         return None
     if not all(map(_shaped_alike, failures)) or not any(_numbers(s.result).any() for s in failures):
@@ -111,7 +111,7 @@ def early_stopping(evidence: Evidence) -> str | None:
     if evidence.class_ is not Class.ORDINARY or len(evidence.failures) < 5 * WITNESSES:
         return None
     failures, passes = (_conditions(seen) for seen in (evidence.failures, evidence.passes))
-    shortfalls = [seen.exam.excess(seen.result) < 1 for seen in evidence.failures[:40]]
+    shortfalls = [seen.exam.excess(seen.result) < 1 for seen in spread(evidence.failures)]
     errors = [seen.exam.error(seen.result) for seen in evidence.failures]
     if not passes.size or failures.min() <= 1.2 or not all(shortfalls):
         return None

@@ -51,11 +51,11 @@ def another_answer(text: str, predict: Callable[[Exam], Result | None]) -> Mista
         if evidence.class_ is not Class.ORDINARY:
             return None
         explained = 0
-        for seen in _spread(evidence.failures):
+        for seen in spread(evidence.failures):
             if (match := matches(seen)) is False:
                 return None
             explained += bool(match)
-        if explained < WITNESSES or False in map(matches, _spread(evidence.passes)):
+        if explained < WITNESSES or False in map(matches, spread(evidence.passes)):
             return None
         return text
 
@@ -86,5 +86,6 @@ def squared_condition(evidence: Evidence) -> str | None:
     return "The error grows as κ², not κ: the mark of forming XᵀX, or of classical Gram–Schmidt."
 
 
-def _spread(observations: Sequence[Observation]) -> Sequence[Observation]:
+def spread(observations: Sequence[Observation]) -> Sequence[Observation]:
+    """Sample evenly, starting with the first."""
     return observations[:: len(observations) // SAMPLE + 1]
