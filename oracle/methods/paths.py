@@ -33,9 +33,10 @@ __all__ = [
 ]
 
 MAX_RANK = 100
-"""The most that the rows and the columns may both number: the fractions grow with the rank."""
-MAX_HUBER_ROWS = 1000
-"""Each row makes knots of its own, and each knot looks at every row."""
+"""The most rows or the most columns, whichever are fewer: the fractions grow with the rank."""
+MAX_COLUMNS = 500
+MAX_HUBER_ROWS, MAX_HUBER_ENTRIES = 1000, 5000
+"""Each row makes knots of its own, and each knot looks at every entry."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,8 +144,10 @@ def huber_path(
     if not (delta := read_penalty("delta", delta)):
         raise InputError("delta must be above zero")
     w = rationals(np.ones(len(data.X)) if data.weights is None else data.weights)
-    if (rows := np.count_nonzero(w)) > MAX_HUBER_ROWS:
-        raise InputError(f"X has {rows} rows; the limit for a Huber path is {MAX_HUBER_ROWS}")
+    n, p = np.count_nonzero(w), data.X.shape[1]
+    if n > MAX_HUBER_ROWS or n * p > MAX_HUBER_ENTRIES:
+        limit = f"{MAX_HUBER_ROWS} rows and {MAX_HUBER_ENTRIES} entries"
+        raise InputError(f"X is {n}×{p}; the limit for a Huber path is {limit}")
     A = rationals(data.design(data.X[w > 0])) + fmpq(0)
     problem = A, rationals(data.Y[w > 0, 0]), w[w > 0], delta
     loss, start = Huber(*problem), zeros(A.shape[1])
@@ -231,8 +234,9 @@ def _read(X: Any, y: Any, weights: Any, intercept: Intercept) -> Data:
 
 def _check_size(data: Data) -> None:
     n, p = data.X.shape
-    if min(n, p) > MAX_RANK:
-        raise InputError(f"X is {n}×{p}; a path needs at most {MAX_RANK} rows or columns")
+    if min(n, p) > MAX_RANK or p > MAX_COLUMNS:
+        limit = f"{MAX_RANK} columns, or {MAX_COLUMNS} on up to {MAX_RANK} rows"
+        raise InputError(f"X is {n}×{p}; the limit for a path is {limit}")
 
 
 def _knots(loss: Loss, rule: Rule, start: Array) -> tuple[Array, Array, Any]:

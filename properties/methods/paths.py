@@ -98,10 +98,7 @@ def _lost_at_zero(evidence: Evidence) -> str | None:
         return None
     if sum(found) < max(WITNESSES, 0.75 * len(found)):
         return None
-    return (
-        "It goes wrong only once a coefficient has come back to zero, "
-        f"in {sum(found)} of its {len(found)} misses."
-    )
+    return "On most misses the path is right until a coefficient has come back to zero."
 
 
 _PATH_MISTAKES = (

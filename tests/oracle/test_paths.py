@@ -258,7 +258,9 @@ def test_the_checkers_refuse_a_hidden_huber_knot_and_a_loose_bound():
         (lambda: oracle.huber_path(*REVERSAL, 0), "delta must be above zero"),
         (lambda: oracle.huber_path(*REVERSAL, np.inf), "delta: inf is not finite"),
         (lambda: oracle.huber_path(np.ones(1001), np.ones(1001), 1), "limit .* is 1000"),
-        (lambda: oracle.lasso_path(np.eye(101), np.ones(101)), "at most 100"),
+        (lambda: oracle.lasso_path(np.eye(101), np.ones(101)), "is 100 columns"),
+        (lambda: oracle.lasso_bound(np.eye(2, 501), [1, 2], 1), "500 on up to 100 rows"),
+        (lambda: oracle.huber_path(np.eye(501, 10), np.ones(501), 1), "5000 entries"),
     ],
 )
 def test_bad_input_is_named(ask, message):
