@@ -10,6 +10,7 @@ from ...oracle.numbers import Floats
 from ..exam import Result
 from ..measures import correct_digits, norm, relative, singular_values
 from ..standards import BUDGET_FACTOR, Class, Standard
+from .curved import clear_of
 from .least_squares import by_qr
 from .penalised import PenalisedExam
 
@@ -144,7 +145,8 @@ class ScadExam(ConcaveExam):
 
     @property
     def orthogonal(self) -> bool:
-        return self.gentle and self.convex and super().orthogonal
+        clear = clear_of(abs(self.A.T @ self.Y)[self.problem.options.slopes], self.lam)
+        return clear and self.gentle and self.convex and super().orthogonal
 
 
 class ConcaveBridgeExam(ConcaveExam):
@@ -185,8 +187,6 @@ class ConcaveBridgeExam(ConcaveExam):
 
     @property
     def orthogonal(self) -> bool:
-        """No signal may be near the one at which a minimiser appears: iterations crawl there."""
-        q, ratio = self.q, self._signals[1]
-        fold = 2 * (q / 2) ** (1 / (2 - q))
-        clear = ((ratio < 0.8 * fold) | (ratio > 1.25 * fold)).all()
-        return bool(clear and self.gentle and super().orthogonal)
+        """Here the knot is the signal at which a second minimiser appears."""
+        fold = 2 * (self.q / 2) ** (1 / (2 - self.q))
+        return clear_of(self._signals[1], fold) and self.gentle and super().orthogonal

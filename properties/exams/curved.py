@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,11 @@ from ...oracle.numbers import Floats
 from ..measures import norm
 from ..problem import Problem
 from .penalised import PenalisedExam
+
+
+def clear_of(signals: Floats, knots: Any) -> bool:
+    """Whether no signal is near its knot, where reweighted least squares, though right, crawls."""
+    return bool(((signals <= 0.8 * knots) | (signals >= 1.25 * knots)).all())
 
 
 class CurvedExam(PenalisedExam):
@@ -137,6 +143,13 @@ class GroupExam(CurvedExam):
         active = (self.lengths(step) < lengths / 10) & (outward == 0)
         return bool(np.where(lengths > 0, active, outward < self.weights).all())
 
+    @property
+    def orthogonal(self) -> bool:
+        signals = self.reach(self.A.T @ self.Y)[self.problem.options.slopes]
+        return super().orthogonal and all(
+            clear_of(self.lengths(z), self.weights) for z in signals.T
+        )
+
 
 class BridgeExam(CurvedExam):
     """For ``q ≥ 1``, or no penalty."""
@@ -159,3 +172,8 @@ class BridgeExam(CurvedExam):
     def holds(self, b: Floats, step: Floats, pull: Floats, output: int) -> bool:
         idle = self.reach(pull) <= self.lam * (self.q == 1)
         return bool(np.where(b != 0, abs(step) < abs(b) / 10, idle).all())
+
+    @property
+    def orthogonal(self) -> bool:
+        signals = self.reach(self.A.T @ self.Y)[self.problem.options.slopes]
+        return super().orthogonal and (self.q >= 1.2 or clear_of(signals, self.lam))

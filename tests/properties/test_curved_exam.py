@@ -36,6 +36,15 @@ def test_the_bridge_does_not_accept_the_smaller_root():
     assert not passes(pose("bridge", X=[[1], [0]], y=[33 / 16, 0], lam=1, q=0.5), 1 / 16)
 
 
+@pytest.mark.parametrize(
+    ("name", "extra"),
+    [("scad", {"a": 3}), ("bridge", {"q": 1}), ("group-lasso", {"groups": [0, 1]})],
+)
+def test_slow_convergence_on_a_knot_is_not_taken_for_a_wrong_formula(name, extra):
+    assert pose(name, X=np.eye(2), y=[0.5, 4], lam=1, **extra).exam.orthogonal
+    assert not pose(name, X=np.eye(2), y=[1, 4], lam=1, **extra).exam.orthogonal
+
+
 def test_any_share_between_twin_groups_passes():
     X = [[1, 0, 1, 0], [1, 1, 1, 1], [1, 2, 1, 2]]
     problem = pose("group-lasso", X=X, y=[1, 3, 3], groups=[0, 0, 1, 1], lam=1)
