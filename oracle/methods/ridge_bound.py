@@ -93,18 +93,23 @@ def _search(exact_G: Array, exact_c: Array, t: fmpq, positive: bool, start: Arra
     b, lam = start[:-1], start[-1] if start[-1] > 0 else high
     for _ in range(MAX_STEPS):
         shifted = G + np.diag([lam] * len(c))
-        if positive:  # to find the support. The sweeps need a diagonal with no zero in it
-            half = G + np.diag([lam / 2] * len(c))
-            b = descend(half, c, Power(len(c), lam / 4, fmpq(2)), True, b)
-        free = b > 0 if positive else np.full(len(c), True)
-        shifted, b = shifted[free][:, free], b * 0
-        b[free] = approximate_solve(shifted, c[free])
-        b[free & (b < 0) & positive] = arb(0)
+        b = _positive_ridge(shifted, c, b) if positive else approximate_solve(shifted, c)
+        free = (b > 0) | (not positive)
         size, point = length(b), np.array([*b, lam])
-        rate = b[free] @ approximate_solve(shifted, b[free])
+        rate = b[free] @ approximate_solve(shifted[free][:, free], b[free])
         moved = (lam + (size / radius - 1) * size * size / rate).mid()
         if settled(np.array([moved]), np.array([lam])):
             break
         low, high = (lam, high) if size > radius else (low, lam)
         lam = moved if low < moved < high else max((low * high).sqrt().mid(), high / 1024)
     return point
+
+
+def _positive_ridge(shifted: Array, c: Array, b: Array) -> Array:
+    """Solve on the support of ``b``, and descend from there only if that support is wrong."""
+    free, b = b > 0, b * 0
+    if free.any():
+        b[free] = approximate_solve(shifted[free][:, free], c[free])
+    if np.where(free, b > 0, shifted @ b - c > 0).all():
+        return b
+    return descend(shifted, c, Power(len(c), fmpq(0), fmpq(2)), True, np.where(b > 0, b, b * 0))

@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...oracle.numbers import Floats
-from ..measures import norm
+from ..measures import condition, norm, singular_values
 from ..problem import Problem
 from .penalised import PenalisedExam
+
+BOTH_WAYS = 30
+"""The condition number past which perturbations are made in both directions."""
 
 
 def clear_of(signals: Floats, knots: Any) -> bool:
@@ -38,6 +41,12 @@ class CurvedExam(PenalisedExam):
     def moving(self, b: Floats) -> Floats:
         """Return 1 for each slope that a small perturbation can move, and 0 for the rest."""
         return ((b > 0) | (not self.problem.options.positive)).astype(float)
+
+    def sensitivity(self, A: Floats, Y: Floats) -> float:
+        """Each perturbation is also reversed, where the sides of a knot may differ much."""
+        if condition(singular_values(self.A)) > BOTH_WAYS:
+            A, Y = np.concatenate([A, 2 * self.A - A]), np.concatenate([Y, 2 * self.Y - Y])
+        return super().sensitivity(A, Y)
 
     def slopes(self, X: Floats, Y: Floats) -> Floats:
         exact = self.columns(self.expected)[self.problem.options.slopes]

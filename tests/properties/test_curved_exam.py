@@ -70,3 +70,13 @@ def test_one_newton_step_moves_the_answer_as_the_oracle_does(name, positive):
             exact = CoefficientExam.slopes(exam, X, Y)
             moved = exam.gap(exact, exam.columns(exam.expected))
             assert exam.gap(exam.slopes(X, Y), exact) <= moved / 100 + 1e-14
+
+
+def test_the_budget_covers_the_slack_side_of_a_bound_that_is_barely_tight():
+    """There the fit is as sensitive as least squares, which on the tight side it is not."""
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        X = rng.normal(size=(4, 1)) + 1e-9 * rng.normal(size=(4, 2))
+        y = X @ [-25, 30]
+        b = pose("ols", X=X, y=y).exam.expected["coef"]
+        assert passes(pose("ridge-bound", X=X, y=y, t=b @ b * (1 - 1e-8)), *b * (1 - 1e-6))
