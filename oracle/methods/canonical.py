@@ -8,6 +8,7 @@ import numpy as np
 from flint import fmpq
 
 from ..centred import centred_fit, completed, read_count, slopes_of
+from ..covariance import check_covariance
 from ..data import Intercept, read_penalty
 from ..derived import derived, square_root
 from ..errors import InputError
@@ -197,8 +198,5 @@ def _read_sigma(Sigma: Any, size: int) -> Array:
     values = rationals(array("Sigma", Sigma))
     if values.shape != (size, size):
         raise InputError(f"y has {size} output(s), but Sigma has shape {values.shape}")
-    if not np.array_equal(values, values.T):
-        raise InputError("Sigma is not symmetric")
-    if any(matrix(values[:j, :j]).det() <= 0 for j in range(1, size + 1)):
-        raise InputError("Sigma is not positive definite")
+    check_covariance("Sigma", values)
     return values

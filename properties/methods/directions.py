@@ -20,7 +20,7 @@ from ..measures import norm
 from ..method import DESIGN, RESPONSE, Argument, Method
 from ..mistakes import WITNESSES, Evidence, Mistake, another_answer, refit, squared_condition
 from ..option_mistakes import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
-from ..standards import Class
+from ..standards import BUDGET_FACTOR, Class, budget
 
 COUNT = Argument("k", whole=True)
 
@@ -29,14 +29,25 @@ CENTRING_MISTAKES = (*WEIGHT_MISTAKES, *INTERCEPT_MISTAKES[:4], INTERCEPT_MISTAK
 
 
 def other_slopes(text: str, solve: Callable[[Any, Floats, Floats], Floats]) -> Mistake:
-    """Build a mistake from a float solver, which is given the exam and the centred data."""
+    """Build a mistake from a float solver, which is given the exam and the centred data.
+
+    It predicts nothing where rounding would sway it, as when its own directions tie.
+    """
 
     def predict(exam: Exam) -> Result | None:
+        def fit(A: Floats, Y: Floats) -> Result:
+            return {"coef": with_intercept(partial(solve, exam), A, Y, exam.problem.options)}
+
+        def sensitivity(A: Floats, Y: Floats) -> float:
+            return max(exam.distance(moved, predicted) for moved in map(fit, A, Y))
+
         with np.errstate(all="ignore"):
-            coef = with_intercept(
-                lambda X, Y: solve(exam, X, Y), exam.A, exam.Y, exam.problem.options
+            predicted = fit(exam.A, exam.Y)
+            steady = (
+                budget(exam.A, exam.Y, exam.precision, sensitivity)
+                <= BUDGET_FACTOR * exam.standard.limit
             )
-        return {"coef": coef} if np.isfinite(coef).all() else None
+        return predicted if steady else None
 
     return another_answer(text, predict)
 
@@ -62,13 +73,13 @@ def _standardised(exam: Any) -> Result | None:
 
 
 def _on_axes(text: str, centre: bool, order: int) -> Mistake:
-    """Build the mistake of regressing on the wrong singular vectors, where they do not tie."""
+    """Build the mistake of regressing on the wrong singular vectors."""
 
     def solve(exam: Any, X: Floats, Y: Floats) -> Floats:
-        _, sigma, Vt = np.linalg.svd(X if centre else exam.A[:, 1:], full_matrices=False)
+        means = exam.A[:, 1:] - exam.X
+        Vt = np.linalg.svd(X if centre else X + means, full_matrices=False)[2]
         V = Vt[::order][: exam.answer.components].T
-        slopes: Floats = V @ np.linalg.lstsq(X @ V, Y)[0]
-        return slopes * (1.0 if np.all(sigma[1:] < 0.999 * sigma[:-1]) else np.nan)
+        return np.asarray(V @ np.linalg.lstsq(X @ V, Y)[0], float)
 
     return other_slopes(text, solve)
 

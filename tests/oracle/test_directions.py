@@ -261,3 +261,12 @@ def test_the_rational_checkers_refuse_near_misses():
 def test_bad_input_is_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_tie_after_an_irrational_step_is_left_undecided():
+    X = np.vstack([np.eye(4), -np.eye(4)])
+    slopes = np.eye(4)
+    slopes[0, 1] = 1  # its singular values are φ, 1, 1 and 1/φ
+    assert oracle.pls(X, X @ slopes, 1).unique
+    with pytest.raises(UndecidedError):
+        oracle.pls(X, X @ slopes, 2)

@@ -1,8 +1,11 @@
 """What is free in an answer passes, and nothing else does."""
 
+import canonical
+import directions
 import numpy as np
 import pytest
 
+import lsqcert
 from lsqcert.properties import pose
 
 SIGNS = np.array([[a, b, c] for a in (1.0, -1) for b in (1, -1) for c in (1, -1)])
@@ -77,3 +80,15 @@ def test_pls_is_ordinary_only_while_each_step_has_a_direction(X, y, k, class_, m
 def test_an_output_from_which_nipals_cannot_start_is_not_ordinary():
     exam = pose("pls", X=A[:, None], y=np.column_stack([B, A]), k=1).exam
     assert exam.standard.class_ == "hard"
+
+
+@pytest.mark.parametrize(
+    ("example", "method", "named"),
+    [
+        (directions.pcr_on_uncentred_axes, "pcr", "before it is centred"),
+        (canonical.reduced_rank_by_cca, "reduced-rank-sigma", "not recomputed"),
+    ],
+)
+def test_the_mistake_is_named(example, method, named):
+    (result,) = lsqcert.certify(example, method=method, effort="quick").results
+    assert named in result.findings[0].diagnosis
