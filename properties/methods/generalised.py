@@ -58,7 +58,7 @@ def _with_S(draw: Draw, args: dict[str, Any]) -> Mapping[str, Any]:
     return {**args, "S": pool[0] if len(pool) == 1 else pool[draw.rng.integers(len(pool), size=n)]}
 
 
-def _other(name: str, text: str, change: Callable[[Floats], Floats]) -> Mistake:
+def _other(name: str, text: str, change: Callable[[Floats], Any]) -> Mistake:
     def predict(exam: Exam) -> Result | None:
         changed = change(exam.problem[name])
         return refit(exam, **{name: (changed + changed.mT) / 2})
@@ -72,7 +72,7 @@ def _covariance_mistakes(name: str) -> tuple[Mistake, ...]:
         return np.asarray(root.mT @ root)
 
     return (
-        _other(name, f"{name} is used where its inverse belongs.", lambda V: np.linalg.inv(V)),
+        _other(name, f"{name} is used where its inverse belongs.", np.linalg.inv),
         _other(name, f"Only the diagonal of {name} is used.", lambda V: V * np.eye(V.shape[-1])),
         _other(name, f"The data are whitened by {name}⁻¹, not by its root.", lambda V: V @ V),
         _other(name, f"The Cholesky factor of {name} is transposed.", upper),
@@ -124,9 +124,7 @@ MULTI_GLS = _Generalised(
         carried.column_mix,
     ),
     mistakes=(
-        _other(
-            "S", "Each output is fitted alone, which is right only if the rows share S.", _identity
-        ),
+        _other("S", "S is ignored, which is right only if all rows share it.", _identity),
         *WEIGHT_MISTAKES,
         *INTERCEPT_MISTAKES,
         *_covariance_mistakes("S"),
