@@ -72,7 +72,7 @@ def assert_solves(method: str | Method, answer: Any, *arguments: Any, **keywords
         f"Allowed is {standard.limit:.2g}: {_WHY[standard.class_].format(standard.condition)}.",
         *_side_by_side(exam, result),
     ]
-    if problem.method.iterative and settings.tol is None:
+    if problem.iterative and settings.tol is None:
         lines.append("If the solver stops early by design, pass its promise as tol=.")
     raise AssertionError("\n".join(lines))
 

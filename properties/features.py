@@ -32,6 +32,11 @@ def _has_constant(problem: Problem, name: str) -> bool:
     return bool((problem[name] == problem[name][0]).all(axis=0).any())
 
 
+def _has_zero_penalty(problem: Problem) -> bool:
+    penalties = [problem[a.name] for a in problem.method.arguments if a.penalty]
+    return bool(penalties) and not np.all(sum(penalties))
+
+
 FEATURES = {
     feature.name: feature
     for feature in (
@@ -60,6 +65,7 @@ FEATURES = {
         Feature("correlated-rows", "V is not diagonal", "V", lambda p: np.triu(p["V"], 1).any()),
         Feature("common-covariance", "the rows share one S", "S", lambda p: p["S"].ndim == 2),
         Feature("row-covariances", "each row has its own S", "S", lambda p: p["S"].ndim == 3),
+        Feature("zero-penalty", "the penalty is zero", "y", _has_zero_penalty),
         Feature("zero-weights", "a weight is zero", "w", lambda p: not p["w"].all()),
         Feature("unequal-weights", "the weights differ", "w", lambda p: np.ptp(p["w"])),
         Feature("fractional-weights", "a weight is not whole", "w", lambda p: np.any(p["w"] % 1)),

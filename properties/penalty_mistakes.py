@@ -27,7 +27,7 @@ def roughly(*mistakes: Mistake) -> tuple[Mistake, ...]:
 
     def lenient(mistake: Mistake) -> Mistake:
         def test(evidence: Evidence) -> str | None:
-            if evidence.failures[0].exam.problem.method.iterative:
+            if evidence.failures[0].exam.problem.iterative:
                 failures = [loosened(seen, False) for seen in evidence.failures]
                 passes = [loosened(seen, True) for seen in evidence.passes if seen.exam.gentle]
                 evidence = Evidence(evidence.class_, failures, passes)

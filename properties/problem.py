@@ -117,6 +117,11 @@ class Problem:
         }
 
     @property
+    def iterative(self) -> bool:
+        """Whether right code may iterate. A bound on the slopes makes it so for any method."""
+        return self.method.iterative or self.options.positive
+
+    @property
     def size(self) -> int:
         return sum(values.size for values in self.args.values())
 

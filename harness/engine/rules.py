@@ -21,7 +21,8 @@ ACCIDENTS = frozenset(
 )
 """Exceptions that no one raises to refuse a problem."""
 
-_REFUSALS = ("ValueError", "InvalidParameterError")  # the second is scikit-learn's subclass
+_REFUSALS = ("ValueError", "LinAlgError", "InvalidParameterError", "Error")
+"""ValueError, its subclasses in NumPy and scikit-learn, and any error of R or Octave."""
 
 GENTLE_EXCESS = 1e-3
 ORTHOGONAL_ERROR = 1e-4
@@ -82,7 +83,7 @@ class Rules:
             return Fault("crash", "wrong" if ordinary else "fragile")
         if trial.class_ is Class.DEGENERATE:
             return Fault("singular", "fragile")
-        iterates = self._tol is not None or trial.problem.method.iterative
+        iterates = self._tol is not None or trial.problem.iterative
         if iterates and failure != "nonsense" and not (ordinary and self._beyond_stopping(trial)):
             return Fault("not-converged", "fragile")
         if not ordinary:

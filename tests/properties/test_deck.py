@@ -29,7 +29,7 @@ def test_every_quota_is_met(options):
 def test_every_trait_is_both_present_and_absent():
     problems = [p for hand in whole_deck("wls", outputs="many").values() for p in hand]
     for name, feature in FEATURES.items():
-        if feature.argument in "Xyw":
+        if feature.argument in "Xyw" and name != "zero-penalty":
             assert {feature.of(problem) for problem in problems} == {True, False}, name
     assert max(problem.extents["n"] for problem in problems) > 5000
 

@@ -15,10 +15,11 @@ VALUES = {"intercept": ("first", "last"), "outputs": ("many",)}
 
 
 def variants(method):
-    """No option, and then all together, in each of their forms."""
-    choices = [VALUES.get(name, (True,)) for name in method.accepts]
-    together = [dict(zip(method.accepts, row, strict=True)) for row in itertools.product(*choices)]
-    return [{}, *filter(None, together)]
+    """No option, and then all together. ``positive`` turns most laws off, so it comes last."""
+    names = [name for name in method.accepts if name != "positive"]
+    rows = itertools.product(*(VALUES.get(name, (True,)) for name in names))
+    found = [{}, *filter(None, (dict(zip(names, row, strict=True)) for row in rows))]
+    return [*found, *[{**found[-1], "positive": True}] * ("positive" in method.accepts)]
 
 
 @METHODS

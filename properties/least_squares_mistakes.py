@@ -1,0 +1,145 @@
+"""The known mistakes of least squares."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..oracle.numbers import Floats
+from .exam import Exam, Result
+from .exams.coefficients import centred, with_intercept
+from .exams.least_squares import truncated
+from .measures import singular_values
+from .mistakes import WITNESSES, Evidence, Observation, another_answer, spread, squared_condition
+from .option_mistakes import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
+from .penalty_mistakes import POSITIVE_MISTAKES
+from .problem import Options
+from .standards import Class
+
+
+def _one_column_at_a_time(exam: Exam) -> Result | None:
+    if exam.problem.options.ones:
+        return None
+    return {"coef": exam.A.T @ exam.Y / exam.D[:, None] ** 2}
+
+
+def _standardised(ddof: int, exam: Exam) -> Result:
+    X, coef = exam.problem["X"], exam.expected["coef"].reshape(len(exam.D), -1).copy()
+    options = exam.problem.options
+    if options.ones:
+        coef[0 if options.intercept == "first" else -1] += X.mean(axis=0) @ coef[options.slopes]
+    coef[options.slopes] *= X.std(axis=0, ddof=ddof)[:, None]
+    return {"coef": coef}
+
+
+class _Cut(NamedTuple):
+    """Singular values: the largest dropped, the smallest kept, and the largest of all."""
+
+    dropped: float
+    kept: float
+    top: float
+
+
+def _cut_off(evidence: Evidence) -> str | None:
+    """Recognise a truncated SVD, of the design or of its centred columns."""
+    if evidence.class_ is Class.DEGENERATE or len(evidence.failures) < WITNESSES:
+        return None
+    failures = evidence.failures[:100]
+    for centre in (False, True):
+        if not _cut(failures[0], centre):
+            continue
+        cuts = np.array([cut for seen in failures if (cut := _cut(seen, centre))])
+        if len(cuts) < 0.9 * len(failures):
+            continue
+        dropped, kept, top = cuts.T
+        if (dropped / top).max() < min((kept / top).min(), 1):
+            size = f"up to {(dropped / top).max():.1e} of the largest"
+        elif dropped.max() < kept.min():
+            size = f"up to {dropped.max():.1e}, whatever the units,"
+        elif dropped.any() and np.isfinite(kept).any():
+            size = "that are small"
+        else:
+            continue
+        return f"Singular values {size} are cut off: it silently drops {_lost(failures[0])}."
+    return None
+
+
+def _cut(seen: Observation, centre: bool) -> _Cut | None:
+    """Return the cut that explains a miss, if there is one."""
+    exam = seen.exam
+    options = exam.problem.options if centre else Options()
+    sigma = singular_values(centred(exam.A, exam.A[:, options.slopes], options)[0])
+    error = exam.error(seen.result)
+    # That every direction is lost shows a cut-off only where all are tiny.
+    for rank in range(len(sigma) - 1, -1 if sigma[0] < 1e-3 else 0, -1):
+        predicted = {"coef": with_intercept(partial(truncated, rank=rank), exam.A, exam.Y, options)}
+        if exam.distance(seen.result, predicted) <= error / 100:
+            return _Cut(sigma[rank], sigma[rank - 1] if rank else np.inf, sigma[0])
+    return None
+
+
+def _lost(seen: Observation) -> str:
+    got, exact = (
+        r["coef"].reshape(len(seen.exam.D), -1) for r in (seen.result, seen.exam.expected)
+    )
+    lost = (abs(got) < 1e-4 * abs(exact))[seen.exam.problem.options.slopes].all(axis=1)
+    return f"column {lost.argmax()} of X" if lost.any() else "a direction that the data determine"
+
+
+_RIDGE_UNITS: dict[str, Callable[[Floats], float]] = {
+    "": lambda _: 1.0,
+    "·n": len,
+    "·tr XᵀX": lambda A: float((A * A).sum()),
+}
+
+
+def _hidden_ridge(evidence: Evidence) -> str | None:
+    """Solve ``Xᵀr = λb`` for ``λ``, and see whether one value then predicts the misses."""
+    if evidence.class_ is Class.DEGENERATE or len(evidence.failures) < WITNESSES:
+        return None
+    failures = spread(evidence.failures)
+    for penalised in (slice(None), failures[0].exam.problem.options.slopes):
+        for unit_name, unit in _RIDGE_UNITS.items():
+            size = np.median([_implied_ridge(s, penalised) / unit(s.exam.A) for s in failures])
+            size = float(f"{size:.2g}")
+            if 0 < size < np.inf:
+                matches = sum(_is_ridge(s, penalised, size * unit(s.exam.A)) for s in failures)
+                if matches >= max(WITNESSES, 0.8 * len(failures)):
+                    return f"It adds a ridge of about {size:g}{unit_name} to XᵀX, which is a bias."
+    return None
+
+
+def _implied_ridge(seen: Observation, penalised: slice) -> float:
+    A, coef = seen.exam.A, seen.result["coef"].reshape(len(seen.exam.D), -1)
+    gradient, b = (A.T @ (seen.exam.Y - A @ coef))[penalised], coef[penalised]
+    return float((gradient * b).sum() / (b * b).sum())
+
+
+def _is_ridge(seen: Observation, penalised: slice, lam: float) -> bool:
+    exam = seen.exam
+    rows = np.sqrt(lam) * np.eye(len(exam.D))[penalised]
+    Q, R = np.linalg.qr(np.vstack([exam.A, rows]))
+    predicted = {"coef": np.linalg.lstsq(R, Q[: len(exam.A)].T @ exam.Y, rcond=0)[0]}
+    return exam.distance(seen.result, predicted) <= exam.error(seen.result) / 10
+
+
+MISTAKES = (
+    *WEIGHT_MISTAKES,
+    *INTERCEPT_MISTAKES,
+    *POSITIVE_MISTAKES,
+    another_answer(
+        "y is regressed on each column alone, which is right only for orthogonal columns.",
+        _one_column_at_a_time,
+    ),
+    *(
+        another_answer(
+            "The columns are standardised, and the coefficients are left on that scale.",
+            partial(_standardised, ddof),
+        )
+        for ddof in (0, 1)
+    ),
+    _cut_off,
+    _hidden_ridge,
+    squared_condition,
+)
