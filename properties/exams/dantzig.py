@@ -48,7 +48,7 @@ class DantzigExam(CoefficientExam):
     def _shortfalls(self, result: Result) -> dict[str, float]:
         """Rounding adds a few units of roundoff to each."""
         options, coef = self.problem.options, self.columns(result)
-        slopes, longest = coef[options.slopes], self.D[options.slopes].max(initial=0.0)
+        slopes, longest = coef[options.slopes], self.D[options.slopes].max(initial=0.0) or 1.0
         ones = np.delete(self.A / self.D, options.slopes, axis=1)
         with np.errstate(all="ignore"):
             size = self.scale(coef)
