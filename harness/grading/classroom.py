@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ..engine.run import Progress
-from ..oracle.errors import unknown
+from ..oracle.errors import InputError, unknown
 from . import assignment as assignments
 from . import grades, overrides, results, sandbox, store, submissions
 from .archives import Unpacker
@@ -62,6 +62,10 @@ def grade(
     """
     assignment = assignments.load(assignment_file)
     book = Gradebook(gradebook, assignment.title, column) if gradebook else None
+    if out.resolve() == source.resolve():
+        raise InputError("the results need a folder apart from the submissions")
+    if gradebook and gradebook.resolve() == (out / "gradebook.csv").resolve():
+        raise InputError(f"the filled gradebook would overwrite {gradebook}: move your export")
     own = [assignment_file, out, *filter(None, [gradebook])]
     with workplace() as (work, unpacker):
         download = submissions.read(source, own, unpacker)
@@ -111,6 +115,8 @@ def grade(
     ]
     filled, missing, notices = book.fill(graded, assignment.points) if book else (None, [], [])
     notices += [f"{name} belongs to no student, and was not read." for name in download.unread]
+    if not book and (out / "gradebook.csv").exists():
+        notices.append("gradebook.csv is from an earlier run: give --gradebook to fill it again.")
     whole = grades.Grades(
         assignment.title, assignment.points, box.description, graded, missing, notices
     )

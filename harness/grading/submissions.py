@@ -1,6 +1,7 @@
 """Sorts a download into students: Canvas's names, Moodle's, or one file or folder to each."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -64,6 +65,8 @@ def read(source: Path, without: Iterable[Path], unpacker: Unpacker) -> Download:
         kept.files[name] = place
     if not students:
         raise InputError(f"{source} holds no .py file, notebook, zip or folder of a student's")
+    for submission in students.values() if site is _CANVAS else ():
+        submission.files |= _unnumbered(submission.files)
     submissions = sorted(students.values(), key=lambda submission: submission.student)
     return Download([opened(submission, unpacker) for submission in submissions], unread)
 
@@ -82,6 +85,13 @@ def _unwrapped(files: Files) -> Files:
     if len(tops) == 1 and tops.isdisjoint(files) and not _mostly(_MOODLE, files):
         return {name.partition("/")[2]: path for name, path in files.items()}
     return files
+
+
+def _unnumbered(files: Files) -> Files:
+    """Canvas numbers a name that it has seen before, but the student's import does not."""
+    plain = {name: re.sub(r"-\d+(?=\.py$)", "", name) for name in files}
+    uses = Counter(plain.values())
+    return {plain[name]: path for name, path in files.items() if uses[plain[name]] == 1}
 
 
 def _mostly(site: re.Pattern[str], files: Files) -> bool:

@@ -7,6 +7,7 @@ import ast
 import importlib.machinery
 import signal
 import sys
+import time
 import traceback
 import types
 from collections.abc import Callable, Collection
@@ -17,39 +18,41 @@ from ...properties.calls import describe
 from ...subjects.loading import LoadError
 from . import cells
 from .bans import Bans
+from .needs import IMPORTS, needed
 
 DEMO_SECONDS = 2
 IMPORT_SECONDS = 10
-_IMPORTS = (ast.Import, ast.ImportFrom)
-_DEFINITIONS = (*_IMPORTS, ast.FunctionDef, ast.ClassDef)
 
 
 class Script:
     """Loads one file, and those beside it that it imports.
 
     A statement that outruns its CPU time kills the process. ``begin`` is told each statement's
-    place first, so that another process can load again with that one ``skipped``. Without
-    ``demos``, only definitions and statements that neither call nor loop are run.
+    place first, so that another process can load again with that one ``skipped``. From then on,
+    or once the demos have had their time, only what the functions rely on is run.
     """
 
     def __init__(
-        self, bans: Bans, begin: Callable[[str], None], skipped: Collection[str], demos: bool
+        self, function: str, bans: Bans, begin: Callable[[str], None], skipped: Collection[str]
     ) -> None:
-        self._bans, self._begin, self._skipped, self._demos = bans, begin, skipped, demos
+        self._function, self._bans, self._skipped = function.partition(".")[0], bans, skipped
+        self.begin = begin
         self._root = Path.cwd()
         self._cells: set[str] = set()
+        self._demo_seconds = 0.0
         self.notes: list[str] = []
 
     def load(self, name: str) -> types.ModuleType:
         path = self._root / name
-        # After the libraries, so that a student's own ``numpy.py`` or ``random.py`` hides nothing.
-        sys.path += [str(path.parent), str(self._root)]
+        # After the standard library, which a file named by a student's initials must not hide.
+        first = next((i for i, p in enumerate(sys.path) if "-packages" in p), len(sys.path))
+        sys.path[first:first] = [str(path.parent), str(self._root)]
         sys.meta_path.insert(0, self)
-        module = types.ModuleType("__main__" if cells.is_notebook(name) else "submission")
-        module.__file__ = str(path)
-        sys.modules[module.__name__] = module
-        self.exec_module(module)
-        return module
+        self._main = types.ModuleType("__main__" if cells.is_notebook(name) else "submission")
+        self._main.__file__ = str(path)
+        sys.modules[self._main.__name__] = self._main
+        self.exec_module(self._main)
+        return self._main
 
     def where(self, error: BaseException) -> str:
         """Return the last line of the student's own code that an error passed through."""
@@ -82,31 +85,42 @@ class Script:
             raise LoadError(str(error)) from None
         self._bans.equip(vars(module))
         self._cells.update(sources)
-        for cell, code in sources.items():
-            try:
-                tree = cells.parse(code, cell)
-            except (SyntaxError, ValueError) as error:
-                line = f", line {error.lineno}" if getattr(error, "lineno", None) else ""  # type: ignore[union-attr]
-                cause = f"{cell}{line}: {type(error).__name__}: {error.args[0]}"
-                if not cells.is_notebook(name):
-                    raise LoadError(cause) from None
-                self.notes.append(f"{cause}. The cell was skipped.")
-                continue
-            flags = 0
-            for statement in tree.body:
-                if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
-                    flags = __future__.annotations.compiler_flag
+        statements = {
+            statement: cell
+            for cell, code in sources.items()
+            for statement in self._parse(code, cell, cells.is_notebook(name))
+        }
+        imported = {node.module for node in statements if isinstance(node, ast.ImportFrom)}
+        flags = __future__.annotations.compiler_flag * ("__future__" in imported)
+        essential = needed(list(statements), self._function)
+        for statement, cell in statements.items():
+            # Another module may read any name of this one.
+            exported = module is not self._main and isinstance(statement, ast.Assign)
+            if statement in essential or exported:
                 self._run(statement, cell, flags, vars(module))
+            elif self._demo_seconds < DEMO_SECONDS and not self._skipped:
+                began = time.process_time()
+                self._run(statement, cell, flags, vars(module))
+                self._demo_seconds += time.process_time() - began
+
+    def _parse(self, code: str, cell: str, forgiving: bool) -> list[ast.stmt]:
+        try:
+            return cells.parse(code, cell).body
+        except (SyntaxError, ValueError) as error:
+            line = getattr(error, "lineno", None) or 1
+            cause = f"{cell}, line {line}: {type(error).__name__}: {error.args[0]}"
+        if not forgiving:
+            raise LoadError(cause)
+        self.notes.append(f"{cause}. The cell was skipped.")
+        return []
 
     def _run(self, statement: ast.stmt, cell: str, flags: int, names: dict[str, Any]) -> None:
         place = f"{cell}, line {statement.lineno}"
-        kinds = {type(node) for node in ast.walk(statement)}
-        demo = not isinstance(statement, _DEFINITIONS) and kinds & {ast.Call, ast.For, ast.While}
-        if place in self._skipped or (demo and not self._demos):
+        if place in self._skipped:
             return
-        self._begin(place)
-        seconds = IMPORT_SECONDS if kinds.intersection(_IMPORTS) else DEMO_SECONDS
-        outer = signal.setitimer(signal.ITIMER_PROF, seconds)
+        self.begin(place)
+        imports = any(isinstance(node, IMPORTS) for node in ast.walk(statement))
+        outer = signal.setitimer(signal.ITIMER_PROF, IMPORT_SECONDS if imports else DEMO_SECONDS)
         try:
             tree = self._bans.watch(ast.Module([statement], []))
             exec(compile(tree, cell, "exec", flags, dont_inherit=True), names)

@@ -17,8 +17,6 @@ from . import quiet
 from .bans import Bans
 from .script import DEMO_SECONDS, Script
 
-PATIENCE = 3
-"""After so many statements have hung or died, no more demos are run."""
 MOST_NOTES = 8
 _PLACE = 1024
 
@@ -53,12 +51,13 @@ def main(orders: dict[str, Any]) -> NoReturn:
         skipped[place] = f"it ran for over {DEMO_SECONDS} s" if late else "it ended the process"
     try:
         bans = Bans(orders["ban"])
-        script = Script(bans, begin, skipped, demos=len(skipped) < PATIENCE)
+        script = Script(orders["function"], bans, begin, skipped)
         script.notes += [f"{place} was skipped: {cause}" for place, cause in skipped.items()]
         try:
             fit = _function(script, orders)
         finally:
             begin("")
+            script.begin = lambda _: None  # a module may yet be imported during a call
             for note in script.notes[:MOST_NOTES]:
                 _say(replies, "note", note)
         watched = _watched(fit, script, bans, orders["timeout"])

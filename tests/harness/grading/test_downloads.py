@@ -24,7 +24,7 @@ def test_canvas(course, read):
     members = dict.fromkeys([*names, "LATE_anon_Xy7z2_905_a.py", "notes.txt"], "")
     download = read(course.zip("s.zip", {**members, "aa_14_904_all.zip": inner}))
     assert layout(download) == {
-        "aa_11": ("11", False, ["hw_3-1.py", "x.pdf"]),
+        "aa_11": ("11", False, ["hw_3-1.py", "hw_3.py", "x.pdf"]),
         "aa_14": ("14", False, ["all.zip/hw/fit.py"]),
         "anon_Xy7z2": ("Xy7z2", True, ["a.py"]),
         "bé_12": ("12", True, ["a.ipynb"]),

@@ -134,6 +134,14 @@ def test_an_interrupted_run_resumes(course, runs):
     assert [file for file, _ in runs] == ["a.py", "b.py", "c.py"]
 
 
+def test_the_instructors_own_files_are_not_written_over(course):
+    course.submit({"a.py": ""})
+    book = course.write("out/gradebook.csv", CANVAS.encode())
+    assert "would overwrite" in course.attempt("--gradebook", book).output
+    assert "apart from" in course.attempt(source=course.out).output
+    assert book.read_bytes() == CANVAS.encode()
+
+
 def test_names_that_are_alike_get_pages_of_their_own(course, runs):
     course.submit({"a b.py": "", "a_b.py": "", "index.py": ""})
     course.grade()

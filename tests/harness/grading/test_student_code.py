@@ -31,6 +31,10 @@ HABITS = {
         "print('x' * 10**5)",
         "return np.matrix(np.linalg.lstsq(X, y)[0]).T",
     ),
+    "demos": "import time\n"
+    + "end = time.process_time() + 0.9\nwhile time.process_time() < end: pass\n" * 40
+    + "ones = []\nones.append(int('1'))\n"
+    + body("return ones[0] * np.linalg.lstsq(X, y)[0]"),
     "guarded": NP + FIT + "if __name__ == '__main__':\n    fit = None\n",
     "windows": "\ufeff# é\r\n"
     + body("return list(np.linalg.lstsq(X, y)[0])").replace("\n", "\r\n"),
