@@ -75,6 +75,10 @@ def _dropped_direction(evidence: Evidence) -> str | None:
     return "A standard error is far too small, as when a pseudo-inverse of XᵀX drops a direction."
 
 
+_TALL = ("tall", "of rows", "dummy trap", "far offsets")
+"""Each row has an exact leverage, so these families are costly."""
+
+
 def _families() -> Iterator[Family]:
     """Where a statistic divides by zero the problem is degenerate."""
     for each in FAMILIES:
@@ -90,7 +94,8 @@ def _families() -> Iterator[Family]:
             "dozens of columns",  # the exact inverse grows quickly with the columns
             "symmetric",  # these are square
         ):
-            yield replace(each, quota=math.ceil(each.quota * 2 / 3))
+            tall = any(word in each.name for word in _TALL)
+            yield replace(each, quota=math.ceil(each.quota * (0.2 if tall else 0.5)))
     # Only a real residual shows the error of (XᵀX)⁻¹.
     noisy = companions.noisy(0.1, 1)
     yield family("mixed units, noisy", Class.HARD, 16, designs.mixed_units(5, 10), noisy)
