@@ -40,7 +40,7 @@ def bridge(
 
     >>> bridge([1], [4], 1, 3).coef  # b + 3b² = 4
     ≈[1.]
-    >>> fit = bridge(np.eye(2), ["17/4", 1], 1, "1/2")  # b + 1/(2√b) = 17/4
+    >>> fit = bridge([[1, 0], [0, 1]], ["17/4", 1], 1, "1/2")  # b + 1/(2√b) = 17/4
     >>> fit.coef, fit.is_global
     (≈[4., 0.], True)
     """
