@@ -17,8 +17,10 @@ def f_tail(f: fmpq | arb, numerator: int, denominator: int) -> arb:
     0.25
     """
     with ctx.workprec(ctx.prec + _GUARD_BITS):
-        x = arb(denominator / (denominator + numerator * f))
-        return x.beta_lower(arb(denominator) / 2, arb(numerator) / 2, regularized=True)
+        a, b, total = arb(denominator) / 2, arb(numerator) / 2, denominator + numerator * f
+        if numerator * f < 1:  # Arb is slow at an argument very near 1
+            return 1 - arb(numerator * f / total).beta_lower(b, a, regularized=True)
+        return arb(denominator / total).beta_lower(a, b, regularized=True)
 
 
 def t_quantile(df: int) -> arb:

@@ -56,6 +56,9 @@ def test_a_million_degrees_of_freedom_are_nearly_normal():
 
 def test_the_ends_of_the_range_of_p():
     assert float(oracle.ols_inference([1, 1], [1, -1]).p) == 1
+    assert float(oracle.ols_inference([1, 1], [4, -2]).p) == pytest.approx(
+        1 - np.arctan(1 / 3) * 2 / np.pi
+    )
     assert float(oracle.ols_inference([1] * 99, [1] * 98 + [1 + 1e-15]).p) == 0
 
 
