@@ -35,7 +35,8 @@ def certify(
 
     - what it implements: ``intercept``, ``weights``, ``outputs``, ``positive``, ``dtype``,
       ``penalty_scale``, ``tol``, ``exclude``;
-    - how it is run: ``seed``, ``effort``, ``timeout``, ``data``, ``cases``, ``python``, ``command``;
+    - how it is run: ``seed``, ``effort``, ``timeout``, ``data``, ``cases``, ``python``,
+      ``command``;
     - what it must meet: ``require``, ``baseline``, ``update_baseline``.
 
     A function runs in a fork of this process where that is safe. ``isolate=False`` keeps it

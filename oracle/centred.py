@@ -9,19 +9,11 @@ from .derived import derived
 from .errors import InputError
 from .linalg import zeros
 from .methods.least_squares import LeastSquares, ols
-from .numbers import Array, array, rationals
+from .numbers import Array, array
 from .values import Rational, Value
 
 MAX_COLUMNS = 64
 """The most predictors, and the most outputs. The work grows about as the fifth power."""
-
-
-def read_count(k: Any) -> int:
-    """Validate the number of directions."""
-    value = rationals(array("k", k))
-    if value.ndim or value.item().denominator != 1 or value.item() < 1:
-        raise InputError(f"k must be a whole number from 1 up, not {k}")
-    return int(value.item().numerator)
 
 
 def centred_fit(X: Any, y: Any, weights: Any, intercept: Intercept) -> LeastSquares:

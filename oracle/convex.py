@@ -9,8 +9,8 @@ from flint import fmpq
 
 from .active_set import is_unique, search
 from .data import Data
-from .least_norm import least_norm, spanning
-from .linalg import independent_columns, product, solve, zeros
+from .least_norm import design_basis, least_norm
+from .linalg import product, solve, zeros
 from .numbers import Array, matrix, rationals
 from .proofs import convex as proofs
 from .proofs.least_squares import check_predictions
@@ -63,7 +63,7 @@ class ConvexFit:
     @cached_property
     def basis(self) -> tuple[int, ...]:
         """Independent columns that span the design, the intercept's among them."""
-        return spanning(self.data, *independent_columns(self.data.moments.xx))[0]
+        return design_basis(self.data)
 
     @property
     def rank(self) -> int:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import ctx, fmpq
 
-from .values import Enclosed, Rational, Value, elementwise
+from .values import Enclosed, Rational, Value, elementwise, root
 
 
 def derived(formula: Callable[..., Any], *values: Value) -> Value:
@@ -36,12 +36,6 @@ def square_root(value: Value) -> Value:
 
         return elementwise(sympy.sqrt, np.asarray(value, object))
 
-    roots = Enclosed(value.shape, lambda: elementwise(_root, value.entries(ctx.prec)), expression)
+    roots = Enclosed(value.shape, lambda: elementwise(root, value.entries(ctx.prec)), expression)
     exact = all(isinstance(root, fmpq) for root in roots.entries(128).flat)
     return Rational(roots.entries(128)) if exact else roots
-
-
-def _root(square: fmpq | arb) -> fmpq | arb:
-    if isinstance(square, fmpq) and square.p.is_square() and square.q.is_square():
-        return fmpq(square.p.isqrt(), square.q.isqrt())
-    return arb(square).sqrt()

@@ -25,3 +25,8 @@ def spanning(data: Data, independent: list[int], kernel: Array) -> tuple[tuple[i
     basis = tuple(j for j in range(len(kernel)) if j not in dependent)
     check_kernel(data.gram, basis, kernel)
     return basis, kernel
+
+
+def design_basis(data: Data) -> tuple[int, ...]:
+    """Return independent columns that span the design, the intercept's among them."""
+    return spanning(data, *independent_columns(data.moments.xx))[0]

@@ -15,8 +15,8 @@ from flint import ctx
 from .active_set import is_unique, minimise
 from .data import Data
 from .errors import InputError, unknown
-from .least_norm import least_norm, spanning
-from .linalg import independent_columns, zeros
+from .least_norm import design_basis, least_norm
+from .linalg import zeros
 from .numbers import Array, rationals
 from .proofs.active_set import check_optimal
 from .values import Enclosed, Rational, Value
@@ -50,7 +50,7 @@ class CurvedFit:
     @cached_property
     def basis(self) -> tuple[int, ...]:
         """Independent columns that span the design, the intercept's among them."""
-        return spanning(self.data, *independent_columns(self.data.moments.xx))[0]
+        return design_basis(self.data)
 
     @property
     def rank(self) -> int:

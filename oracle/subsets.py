@@ -12,9 +12,8 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from flint import arb, ctx, fmpq, fmpz_mat
 
-from .data import Data, read_penalty
-from .errors import InputError, UndecidedError
-from .least_norm import spanning
+from .data import Data
+from .errors import UndecidedError
 from .linalg import independent_columns, zeros
 from .numbers import Array, matrix
 
@@ -144,19 +143,6 @@ class Fits:
             )
 
         return [move for group in groups for move in takewhile(unbeaten, group)]
-
-
-def read_count(name: str, value: Any, most: int) -> int:
-    """Validate a whole number from 0 to ``most``."""
-    count = read_penalty(name, value)
-    if count.denominator != 1 or count > most:
-        raise InputError(f"{name} must be a whole number from 0 to {most:,}, not {value}")
-    return int(count.numerator)
-
-
-def design_basis(data: Data) -> list[int]:
-    """Return independent columns that span the design, with its ones."""
-    return list(spanning(data, *independent_columns(data.moments.xx))[0])
 
 
 def _at_most(a: fmpq, b: fmpq, power: fmpq) -> bool:

@@ -150,7 +150,7 @@ class Deferred(Rational):
     def _decide(self, rounding: Callable[[Array], Array]) -> Array:
         ends = [rounding(end) for end in self._bounds]
         # The sign of a zero is not settled by bounds on either side of it.
-        if ends and np.array_equal(*ends) and ends[0].all():
+        if ends and np.array_equal(ends[0], ends[1]) and ends[0].all():
             return ends[0]
         return super()._decide(rounding)
 
@@ -230,6 +230,13 @@ def symbolic(value: fmpq) -> Any:
     import sympy
 
     return sympy.Rational(int(value.numerator), int(value.denominator))
+
+
+def root(square: fmpq | arb) -> fmpq | arb:
+    """A rational root stays exact, or a tie between two floats could never be decided."""
+    if isinstance(square, fmpq) and square.p.is_square() and square.q.is_square():
+        return fmpq(square.p.isqrt(), square.q.isqrt())
+    return arb(square).sqrt()
 
 
 def dyadic(point: arb) -> fmpq:

@@ -84,7 +84,11 @@ def describe(error: Any) -> str:
 def as_arrays(returned: Any) -> Any:
     """Convert a result to a float64 array, or to a tuple or dict of them. Raises TypeError."""
     if isinstance(returned, Mapping):
-        return {str(name): _floats(part) for name, part in returned.items()}
+        parts = {}
+        for name, part in returned.items():
+            with contextlib.suppress(TypeError):  # None for "undefined", or a list of names
+                parts[str(name)] = _floats(part)
+        return parts
     try:
         return _floats(returned)
     except TypeError:

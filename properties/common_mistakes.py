@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -36,7 +37,7 @@ def rounded_output(evidence: Evidence) -> str | None:
         return None
     if not all(map(_shaped_alike, failures)) or not any(_numbers(s.result).any() for s in failures):
         return None
-    roundings: dict[str, Callable[[Floats], Floats]] = {
+    roundings: dict[str, Callable[[Floats], Any]] = {
         "rounded to whole numbers": np.round,
         "cut to whole numbers, as an array of integers would hold it": np.trunc,
     }

@@ -56,6 +56,11 @@ class Exam(ABC):
         return {name: np.asarray(getattr(self.answer, name), float) for name in names}
 
     @property
+    def must_answer(self) -> bool:
+        """Whether an exception is a fault, although the problem is not ordinary."""
+        return False
+
+    @property
     def full_rank(self) -> bool:
         """Whether the design's columns, with the ones, are exactly independent."""
         return bool(self.answer.rank == self.A.shape[1])

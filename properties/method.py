@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ..oracle.errors import InputError, unknown
+from ..oracle.numbers import Array
 from .problem import Options, Problem
 
 if TYPE_CHECKING:
@@ -24,6 +25,13 @@ class Argument:
     whole: bool = False
     penalty: bool = False
     """Whether ``--penalty-scale`` applies to it."""
+    optional: str = "K"
+    """The axis that it may lack."""
+
+    def axes_of(self, values: Array) -> tuple[str, ...]:
+        if values.ndim == len(self.axes):
+            return self.axes
+        return tuple(axis for axis in self.axes if axis != self.optional)
 
 
 DESIGN = Argument("X", ("n", "p"))

@@ -76,7 +76,7 @@ WEIGHT_SCALE_MISTAKES = (
 )
 """This matters only beside a penalty. Weights that sum to 1 are a penalty on another scale."""
 
-INTERCEPT_MISTAKES = (
+WRONG_INTERCEPTS = (
     _other_intercept("The intercept is returned at the other end.", _swapped),
     _other_intercept(
         "The intercept is ȳ: it is that of the centred data, and lacks −x̄ᵀb.",
@@ -91,6 +91,14 @@ INTERCEPT_MISTAKES = (
         lambda exam, coef: _prepend(len(exam.problem["y"]) * coef[0], coef[1:]),
     ),
     _other_intercept(
+        "The slopes are right, but the intercept comes from plain means, not weighted ones.",
+        _unweighted_intercept,
+    ),
+)
+
+INTERCEPT_MISTAKES = (
+    *WRONG_INTERCEPTS,
+    _other_intercept(
         "No intercept is fitted: the fit passes through the origin.",
         lambda exam, _: _through(exam, *(0 * mean for mean in _means(exam))),
     ),
@@ -98,8 +106,5 @@ INTERCEPT_MISTAKES = (
         "The data are centred by their plain means, not by the weighted ones.",
         lambda exam, _: _through(exam, *_means(exam, weighted=False)),
     ),
-    _other_intercept(
-        "The slopes are right, but the intercept comes from plain means, not weighted ones.",
-        _unweighted_intercept,
-    ),
 )
+"""The last two need a method that can also fit without an intercept."""

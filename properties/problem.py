@@ -113,7 +113,9 @@ class Problem:
         return {
             axis: length
             for argument in self.method.signature(self.options)
-            for axis, length in zip(argument.axes, self[argument.name].shape, strict=False)
+            for axis, length in zip(
+                argument.axes_of(self[argument.name]), self[argument.name].shape, strict=False
+            )
         }
 
     @property

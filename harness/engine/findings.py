@@ -1,7 +1,7 @@
 """Sorts the failing trials by kind and class, and writes a finding for each."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 import numpy as np
@@ -86,7 +86,7 @@ def finding(
         diagnosis=diagnosis,
         counterexample={**_arguments(problem, session), **history},
         order=problem.order,
-        exact=_exact(problem),
+        exact=_exact(problem, shown.result or problem.exam.expected),
         got={name: a.tolist() for name, a in (shown.result or {}).items()} if answered else None,
         error=shown.error if answered else None,
         allowed=standard.limit,
@@ -125,9 +125,11 @@ def _arguments(problem: Problem, session: Session) -> dict[str, Any]:
     return {name: values.tolist() for name, values in session.scale.theirs(problem).args.items()}
 
 
-def _exact(problem: Problem) -> dict[str, Any]:
+def _exact(problem: Problem, names: Container[str]) -> dict[str, Any]:
     exact = {}
     for name, rounded in problem.exam.expected.items():
+        if name not in names:
+            continue
         exact[name] = rounded.tolist()
         if rounded.size <= 100 and isinstance(
             value := getattr(problem.exam.answer, name, None), Rational

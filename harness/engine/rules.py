@@ -58,7 +58,7 @@ class Rules:
 
     def refused(self, trial: Trial) -> bool:
         """Whether it failed loudly, on a problem that allows it."""
-        if self.passed(trial):
+        if self.passed(trial) or (exception(trial) and trial.problem.exam.must_answer):
             return False
         if trial.class_ is Class.ORDINARY:
             return trial.problem.exam.may_refuse and exception(trial) in _REFUSALS
@@ -79,7 +79,11 @@ class Rules:
         failure, ordinary = trial.outcome.failure, trial.class_ is Class.ORDINARY
         if failure == "timeout":
             return Fault("slow", "wrong" if ordinary and trial.problem.exam.gentle else "fragile")
-        if failure == "died" or exception(trial) in ACCIDENTS:
+        if (
+            failure == "died"
+            or exception(trial) in ACCIDENTS
+            or (exception(trial) and trial.problem.exam.must_answer)
+        ):
             return Fault("crash", "wrong" if ordinary else "fragile")
         if trial.class_ is Class.DEGENERATE:
             return Fault("singular", "fragile")

@@ -75,7 +75,7 @@ def _smaller(problem: Problem) -> Iterator[Problem]:
 def _take(problem: Problem, axis: str, kept: list[int]) -> Problem:
     args = dict(problem.args)
     for argument in problem.method.signature(problem.options):
-        for position, name in enumerate(argument.axes[: args[argument.name].ndim]):
+        for position, name in enumerate(argument.axes_of(args[argument.name])):
             if name == axis:
                 args[argument.name] = args[argument.name].take(kept, position)
     return problem.replace(**args)

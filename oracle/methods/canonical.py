@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from ..centred import centred_fit, completed, read_count, slopes_of
+from ..centred import centred_fit, completed, slopes_of
+from ..counts import read_count
 from ..covariance import check_covariance
 from ..data import Intercept, read_penalty
 from ..derived import derived, square_root
@@ -91,7 +92,7 @@ def cca(
     >>> corr, V, U
     ([3/5], [[1/2]], [[1/10]])
     """
-    k, fit = read_count(k), _full_rank_fit(X, y, weights, intercept)
+    k, fit = read_count("k", k, least=1), _full_rank_fit(X, y, weights, intercept)
     G, S, YY = fit.data.moments.xx, fit.data.moments.xy, fit.data.moments.yy
     if k > min(S.shape):
         raise InputError(f"k is {k}, but there are only min(p, K) = {min(S.shape)} correlations")
@@ -141,7 +142,7 @@ def reduced_rank(
     [0, 0],
     [0, 2]])
     """
-    k, fit = read_count(k), _full_rank_fit(X, y, weights, intercept)
+    k, fit = read_count("k", k, least=1), _full_rank_fit(X, y, weights, intercept)
     data, B = fit.data, slopes_of(fit)
     metric = data.moments.yy if Sigma is None else _read_sigma(Sigma, B.shape[1])
     spectrum = Spectrum(product(data.moments.xy.T, B), metric)

@@ -9,11 +9,11 @@ from flint import fmpq
 
 from ..data import Data, Intercept, read_penalty
 from ..errors import InputError
+from ..least_norm import design_basis
 from ..linalg import identity, zeros
 from ..numbers import Array
 from ..proofs.dantzig import check_dantzig
 from ..simplex import maximise
-from ..subsets import design_basis
 from ..values import Rational
 
 __all__ = ["Dantzig", "dantzig"]

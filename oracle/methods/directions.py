@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx, fmpq, nmod_mat
 
-from ..centred import centred_fit, completed, read_count, slopes_of
+from ..centred import centred_fit, completed, slopes_of
+from ..counts import read_count
 from ..data import Intercept
 from ..errors import UndecidedError
 from ..linalg import entries, identity, product, solve, zeros
@@ -65,7 +66,7 @@ def pcr(
     >>> pcr(X, [5, 1, 4, 2], 1).coef, pcr(X, [5, 1, 4, 2], 2).coef
     ([3, 1, 0], [3, 1, 1])
     """
-    k, fit = read_count(k), centred_fit(X, y, weights, intercept)
+    k, fit = read_count("k", k, least=1), centred_fit(X, y, weights, intercept)
     data, rank = fit.data, fit.rank - 1
     spectrum = cache(lambda: Spectrum(data.moments.xx))
     if k >= rank:
@@ -87,7 +88,7 @@ def pls(
     >>> pls([[2, 0], [-2, 0], [0, 1], [0, -1]], [5, 1, 4, 2], 1).coef
     [3, 68/65, 17/65]
     """
-    k, fit = read_count(k), centred_fit(X, y, weights, intercept)
+    k, fit = read_count("k", k, least=1), centred_fit(X, y, weights, intercept)
     data = fit.data
     G, S = data.moments.xx, data.moments.xy
     # The steps run out just when they have spanned S, GS, G²S, …, and then the fit is complete.

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx, fmpq, fmpz
+from flint import arb_mat, ctx, fmpq, fmpz
 
 from ..data import read_design, read_weights
 from ..gram import gram
 from ..linalg import entries, identity, product, zeros
 from ..numbers import Array, matrix
 from ..proofs.orthogonalisation import check_orthogonalisation
-from ..values import Enclosed, Rational, Value, elementwise, symbolic
+from ..values import Enclosed, Rational, Value, elementwise, root, symbolic
 
 __all__ = ["QR", "GramSchmidt", "gram_schmidt", "qr"]
 
@@ -116,7 +116,7 @@ def qr(X: Any) -> QR:
 
     def enclose_q() -> Any:
         Z = factors.balls() if ctx.prec <= _BALL_BITS else factors.Z.entries()
-        return Z[:, kept] / elementwise(_root, squares)
+        return Z[:, kept] / elementwise(root, squares)
 
     Q = Enclosed(
         (n, k),
@@ -125,18 +125,10 @@ def qr(X: Any) -> QR:
     )
     R = Enclosed(
         (k, p),
-        lambda: Gamma * elementwise(_root, squares)[:, None],
+        lambda: Gamma * elementwise(root, squares)[:, None],
         lambda: elementwise(symbolic, Gamma) * _surds(squares)[:, None],
     )
     return QR(Q, R, rank)
-
-
-def _root(square: fmpq) -> fmpq | arb:
-    """A rational root stays exact, or a tie between two floats could never be decided."""
-    top, bottom = square.numerator, square.denominator
-    if top.is_square() and bottom.is_square():
-        return fmpq(top.isqrt(), bottom.isqrt())
-    return arb(square).sqrt()
 
 
 def _surds(squares: Array) -> Array:

@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from ..counts import read_count
 from ..data import Data, Intercept
 from ..errors import InputError, UndecidedError
+from ..least_norm import design_basis
 from ..proofs.selection import Referee
-from ..subsets import ZERO, Fits, Subset, design_basis, ends, read_count
+from ..subsets import ZERO, Fits, Subset, ends
 from ..values import Rational
 
 __all__ = [

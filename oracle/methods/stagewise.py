@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq, fmpz
 
+from ..counts import read_count
 from ..data import Data, Intercept, read_penalty
+from ..least_norm import design_basis
 from ..linalg import entries
 from ..numbers import matrix
 from ..proofs.selection import check_stagewise
-from ..subsets import design_basis, ends, read_count
+from ..subsets import ends
 from ..values import Rational
 
 __all__ = ["Stagewise", "forward_stagewise", "incremental_stagewise"]

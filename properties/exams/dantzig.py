@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...oracle.least_norm import design_basis
 from ...oracle.numbers import Floats
-from ...oracle.subsets import design_basis
 from ..exam import Result
 from ..measures import norm, relative, singular_values
 from ..problem import Problem
@@ -25,7 +25,7 @@ class DantzigExam(CoefficientExam):
 
     def _classify(self) -> Standard:
         if not self.full_rank:
-            return classify_singular(self.A, design_basis(self.answer.data), self.precision)
+            return classify_singular(self.A, list(design_basis(self.answer.data)), self.precision)
         found = classify(self.A, self.Y, self.precision, lambda *_: 0.0)
         if found.class_ not in (Class.ORDINARY, Class.HARD):
             return Standard(Class.SKIPPED, found.condition)

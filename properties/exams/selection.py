@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...oracle.errors import UndecidedError
+from ...oracle.least_norm import design_basis
 from ...oracle.linalg import product
 from ...oracle.numbers import Floats, rational, rationals
 from ...oracle.rounding import rounded
-from ...oracle.subsets import design_basis
 from ..exam import Result
 from ..measures import condition, norm, relative, singular_values
 from ..problem import Problem
@@ -40,7 +40,7 @@ class ChoiceExam(CoefficientExam):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self.data, self.basis = self.answer.data, design_basis(self.answer.data)
+        self.data, self.basis = self.answer.data, list(design_basis(self.answer.data))
         self.outcomes: list[list[Outcome]] = []
         """For each output."""
         try:

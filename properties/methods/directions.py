@@ -19,13 +19,12 @@ from ..laws.least_squares import mean_point
 from ..measures import norm
 from ..method import DESIGN, RESPONSE, Argument, Method
 from ..mistakes import WITNESSES, Evidence, Mistake, another_answer, refit, squared_condition
-from ..option_mistakes import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
+from ..option_mistakes import WEIGHT_MISTAKES, WRONG_INTERCEPTS
 from ..standards import BUDGET_FACTOR, Class, budget
 
 COUNT = Argument("k", whole=True)
 
-CENTRING_MISTAKES = (*WEIGHT_MISTAKES, *INTERCEPT_MISTAKES[:4], INTERCEPT_MISTAKES[-1])
-"""The other mistakes with the intercept need a fit without one, which these methods lack."""
+CENTRING_MISTAKES = (*WEIGHT_MISTAKES, *WRONG_INTERCEPTS)
 
 
 def other_slopes(text: str, solve: Callable[[Any, Floats, Floats], Floats]) -> Mistake:

@@ -112,7 +112,11 @@ GLS = _Generalised(
 MULTI_GLS = _Generalised(
     name="multi-gls",
     summary="Any minimiser of Σ rᵢᵀSᵢ⁻¹rᵢ, with S of shape K×K or n×K×K",
-    arguments=(DESIGN, RESPONSE, Argument("S")),  # its axes depend on its form
+    arguments=(
+        DESIGN,
+        RESPONSE,
+        Argument("S", ("n", "K", "K"), optional="n"),
+    ),  # its axes depend on its form
     returns=("coef",),
     reference=multi_gls,
     exam=MultiGLSExam,

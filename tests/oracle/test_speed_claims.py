@@ -1,4 +1,4 @@
-"""What the oracle's speed rests on: a light import, and a benchmark that compares like with like."""
+"""The oracle's import is light, and its benchmark compares like with like."""
 
 import runpy
 import subprocess
