@@ -1,5 +1,6 @@
 """``lsqcert grade`` and ``lsqcert assignment``."""
 
+import signal
 import sys
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,9 @@ def grade(out: Path, jobs: int | None, uncontained: bool, **given: Any) -> None:
     from ..grading import classroom, feedback, results
     from .display import Display
 
+    # So that the copies of the students' files are removed, as after Ctrl-C.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, before))
     with Display() as display:
         grades = classroom.grade(
             out=out, workers=jobs, contained=not uncontained, progress=display.step, **given

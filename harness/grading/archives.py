@@ -2,6 +2,7 @@
 
 import itertools
 import lzma
+import os
 import shutil
 import stat
 import zipfile
@@ -98,6 +99,8 @@ class Unpacker:
             sizes.extend(path.stat().st_size for path in found.values())
             SUBMISSION.check("the submission", sum(sizes), len(sizes))
             for name, path in found.items():
+                if not os.access(path, os.R_OK):
+                    raise InputError(f"cannot read {name}: permission denied")
                 if not is_zip(name):
                     opened[prefix + name] = path
                 elif depth == DEEPEST:
