@@ -146,8 +146,9 @@ class Marking(Run):
             finding = replace(finding, message=message)
         elif finding.verdict == "wrong" and not finding.diagnosis:
             failed = {
-                problem: (finding.kind, "wrong") in self.rules.faults(trial)
+                problem: not self.rules.passed(trial)
                 for problem, trial in self.trials.items()
+                if not self.rules.refused(trial)
             }
             if any(failed.values()) and self.runner.answered:
                 finding = replace(finding, diagnosis=where_it_fails(failed))

@@ -177,6 +177,12 @@ def test_slow_code_is_judged_on_what_its_time_allows(course):
     assert "used up its time" in task["attention"]
 
 
+def test_a_miss_that_is_only_fragile_is_not_told_as_a_pass(course):
+    course.write("a.yaml", "seed: 1\ntasks: [{method: ols, tol: 1e-6, effort: quick}]")
+    course.submit({"s.py": body("return np.full(X.shape[1], 1234.5)")})
+    assert "fails on every problem" in course.grade()["s"]["findings"][0]["diagnosis"]
+
+
 def test_random_code_gets_the_same_feedback_each_time(course):
     course.submit({"s.py": body("return np.random.default_rng().normal(size=X.shape[1])")})
     assert course.grade() == course.grade("--regrade", "s")
