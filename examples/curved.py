@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from penalised import _soft, _with_intercept
+from penalised import soft, with_intercept
 
 Array = NDArray[np.float64]
 Model = Callable[[Array], tuple[float, Array, Array]]
@@ -98,7 +98,7 @@ def ridge_bound(X: Array, y: Array, t: float) -> Array:
 
 def weighted_ridge_bound(X: Array, y: Array, w: Array, t: float) -> Array:
     """--method ridge-bound --intercept first --weights: certified"""
-    return _with_intercept(lambda X, y: ridge_bound(X, y, t), X, y, w)
+    return with_intercept(lambda X, y: ridge_bound(X, y, t), X, y, w)
 
 
 def bound_on_the_norm(X: Array, y: Array, t: float) -> Array:
@@ -141,7 +141,7 @@ def group_lasso(X: Array, y: Array, groups: Array, lam: float, power: float = 0.
 
 def weighted_group_lasso(X: Array, y: Array, w: Array, groups: Array, lam: float) -> Array:
     """--method group-lasso --intercept first --weights: certified"""
-    return _with_intercept(lambda X, y: group_lasso(X, y, groups, lam), X, y, w)
+    return with_intercept(lambda X, y: group_lasso(X, y, groups, lam), X, y, w)
 
 
 def weighted_by_size(X: Array, y: Array, groups: Array, lam: float) -> Array:
@@ -171,7 +171,7 @@ def blocks_taken_as_orthonormal(X: Array, y: Array, groups: Array, lam: float) -
 
 def _tangent(slope: Callable[[float], float]) -> Update:
     """Replace a concave penalty by its tangent, which lies above it."""
-    return lambda z, stiffness, b: _soft(z, slope(abs(b[0])) / stiffness)
+    return lambda z, stiffness, b: soft(z, slope(abs(b[0])) / stiffness)
 
 
 def scad(X: Array, y: Array, lam: float, a: float) -> Array:
@@ -193,7 +193,7 @@ def scad(X: Array, y: Array, lam: float, a: float) -> Array:
 
 def weighted_scad(X: Array, y: Array, w: Array, lam: float, a: float) -> Array:
     """--method scad --intercept first --weights: certified"""
-    return _with_intercept(lambda X, y: scad(X, y, lam, a), X, y, w)
+    return with_intercept(lambda X, y: scad(X, y, lam, a), X, y, w)
 
 
 def rule_for_unit_columns(X: Array, y: Array, lam: float, a: float) -> Array:
@@ -204,7 +204,7 @@ def rule_for_unit_columns(X: Array, y: Array, lam: float, a: float) -> Array:
     b, squares = np.zeros(X.shape[1]), (X * X).sum(axis=0)
     for j in np.tile(np.flatnonzero(squares), 30):
         z, level = b[j] + X[:, j] @ (y - X @ b) / squares[j], lam / squares[j]
-        b[j] = _soft(z, level) + (_soft(z, 2 * level) - _soft(z, a * level)) / (a - 2)
+        b[j] = soft(z, level) + (soft(z, 2 * level) - soft(z, a * level)) / (a - 2)
     return b
 
 
@@ -245,7 +245,7 @@ def bridge(X: Array, y: Array, lam: float, q: float) -> Array:
 
 def weighted_bridge(X: Array, y: Array, w: Array, lam: float, q: float) -> Array:
     """--method bridge --intercept first --weights: certified"""
-    return _with_intercept(lambda X, y: bridge(X, y, lam, q), X, y, w)
+    return with_intercept(lambda X, y: bridge(X, y, lam, q), X, y, w)
 
 
 def slope_without_q(X: Array, y: Array, lam: float, q: float) -> Array:

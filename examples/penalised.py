@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 
-def _with_intercept(solve: Callable[[Array, Array], Array], X: Array, y: Array, w: Array) -> Array:
+def with_intercept(solve: Callable[[Array, Array], Array], X: Array, y: Array, w: Array) -> Array:
     """Centre by the weighted means, scale the rows by √w, and put the intercept first."""
     X, y, w = X[w > 0], y[w > 0], w[w > 0]
     data = np.column_stack([X, y])
@@ -57,7 +57,7 @@ def _active_set(X: Array, y: Array, lam: Any, positive: bool = False) -> Array:
     return b
 
 
-def _soft(z: Any, lam: float) -> Any:
+def soft(z: Any, lam: float) -> Any:
     return np.sign(z) * np.maximum(abs(z) - lam, 0)
 
 
@@ -66,7 +66,7 @@ def _sweeps(X: Array, y: Array, lam: float, most: int) -> Array:
     for _ in range(most):
         before = b.copy()
         for j in np.flatnonzero(G.diagonal()):
-            b[j] = _soft(c[j] - G[j] @ b + G[j, j] * b[j], lam) / G[j, j]
+            b[j] = soft(c[j] - G[j] @ b + G[j, j] * b[j], lam) / G[j, j]
         if abs(b - before).max() <= 1e-9 * abs(b).max():
             break
     return b
@@ -88,7 +88,7 @@ def weighted_ridge(X: Array, y: Array, w: Array, lam: float) -> Array:
 
     --method ridge --intercept first --weights: certified
     """
-    return _with_intercept(lambda X, y: ridge(X, y, lam), X, y, w)
+    return with_intercept(lambda X, y: ridge(X, y, lam), X, y, w)
 
 
 def scikit_ridge(X: Array, y: Array, lam: float) -> Array:
@@ -165,7 +165,7 @@ def positive_lasso(X: Array, y: Array, w: Array, lam: float) -> Array:
 
     --method lasso --intercept first --weights --positive: certified
     """
-    return _with_intercept(lambda X, y: _active_set(X, y, lam, positive=True), X, y, w)
+    return with_intercept(lambda X, y: _active_set(X, y, lam, positive=True), X, y, w)
 
 
 def scikit_lasso(X: Array, y: Array, lam: float) -> Array:

@@ -22,7 +22,7 @@ import psutil
 
 from .. import oracle, properties, subjects
 from ..oracle.errors import InputError
-from ..subjects.launch import _ONE_THREAD
+from ..subjects.launch import ONE_THREAD
 from . import inside
 
 MEGABYTE = 2**20
@@ -172,7 +172,7 @@ def _environment() -> dict[str, str]:
     """None of the instructor's variables, which may hold tokens, are passed on."""
     libraries = {name: os.environ[name] for name in {"LD_LIBRARY_PATH"} & os.environ.keys()}
     python = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONUSERBASE": site.getuserbase()}
-    return {"PATH": "/usr/bin:/bin", **_ONE_THREAD, **libraries, **python}
+    return {"PATH": "/usr/bin:/bin", **ONE_THREAD, **libraries, **python}
 
 
 def _installation(python: str) -> tuple[str, tuple[Path, ...]]:

@@ -23,9 +23,9 @@ from .runner import Runner
 from .subject import Subject
 
 # The problems are small, and idle threads that spin would count against the time limit.
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # pandas brings in Arrow, whose allocator would start a thread, and then the child cannot fork.
-_ONE_THREAD["JE_ARROW_MALLOC_CONF"] = "background_thread:false"
+ONE_THREAD["JE_ARROW_MALLOC_CONF"] = "background_thread:false"
 
 
 def launch(subject: Subject, timeout: float, python: str | Path | None, isolate: bool) -> Runner:
@@ -70,7 +70,7 @@ def _spawn(command: list[str], text: str) -> Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env={**_ONE_THREAD, **os.environ, "LSQCERT_SOURCE": text},
+            env={**ONE_THREAD, **os.environ, "LSQCERT_SOURCE": text},
         )
     except OSError as error:
         raise InputError(f"cannot run {command[0]}: {error.strerror}") from None

@@ -14,7 +14,7 @@ from ..exam import Result
 from ..measures import condition, norm, singular_values
 from ..standards import PRECISIONS, Class, Stability, Standard, classify
 from .least_squares import by_qr, scaled_backward_error
-from .penalised import PenalisedExam
+from .penalised import PenalisedExam, clear_of
 
 CLEAR_OF_KNOTS = 0.03
 """The clearance at which a loosely converged lasso still keeps the right columns."""
@@ -114,7 +114,12 @@ class GridExam(ConvexExam):
     def orthogonal(self) -> bool:
         coef, outputs = self.columns(self.expected), self.data.Y.shape[1]
         starts = (np.roll(coef, shift, axis=1) for shift in range(0, coef.shape[1], outputs))
-        return super().orthogonal and all(self.cold(start, coef) for start in starts)
+        signals = abs(self.A.T @ self.Y)[self.problem.options.slopes]
+        return (
+            super().orthogonal
+            and all(self.cold(start, coef) for start in starts)
+            and all(clear_of(signals, _thresholds(fit)) for fit in self.fits)
+        )
 
 
 class AdaptiveExam(ConvexExam):

@@ -2,22 +2,16 @@
 
 from abc import abstractmethod
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ...oracle.numbers import Floats
 from ..measures import condition, norm, singular_values
 from ..problem import Problem
-from .penalised import PenalisedExam
+from .penalised import PenalisedExam, clear_of
 
 BOTH_WAYS = 30
 """The condition number past which perturbations are made in both directions."""
-
-
-def clear_of(signals: Floats, knots: Any) -> bool:
-    """Whether no signal is near its knot, where reweighted least squares, though right, crawls."""
-    return bool(((signals <= 0.8 * knots) | (signals >= 1.25 * knots)).all())
 
 
 class CurvedExam(PenalisedExam):
@@ -120,7 +114,7 @@ class GroupExam(CurvedExam):
     def members(self) -> Floats:
         """A row of ones and zeros for each group."""
         labels = self.problem["groups"]
-        return np.equal.outer(np.unique(labels), labels).astype(float)
+        return np.asarray(np.equal.outer(np.unique(labels), labels), float)
 
     @cached_property
     def weights(self) -> Floats:

@@ -18,6 +18,11 @@ from ..standards import Class, Standard, classify, classify_singular
 from .coefficients import CoefficientExam
 
 
+def clear_of(signals: Floats, knots: Floats | float) -> bool:
+    """Whether no signal is near its knot, where reweighted least squares, though right, crawls."""
+    return bool(((signals <= 0.8 * knots) | (signals >= 1.25 * knots)).all())
+
+
 class PenalisedExam(CoefficientExam):
     """Marks a minimiser of ``½‖r‖² + ½·l2‖b‖² + penalty(b)``. The oracle's answer needs ``rank``.
 

@@ -12,7 +12,7 @@ from ...oracle.proofs.roots import length
 from ...oracle.values import elementwise
 from .law import Claim, Lab, law
 from .least_squares import coef_of, slopes_of
-from .penalised import _ask, _pull, _reach, _soft
+from .penalised import ask, pull_of, reach_of, soft
 
 _ORTHONORMAL = rationals(np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]) / 2)
 """Its columns also sum to zero, so an intercept leaves them as they are."""
@@ -32,7 +32,7 @@ def _state(lab: Lab) -> tuple[Array, Array, list[Claim]]:
     coef = coef_of(lab)
     b = slopes_of(lab, coef)
     signs = [Claim("a slope's negative", -b, at_most=True)] * lab.options.positive
-    return b, _pull(lab, coef), signs
+    return b, pull_of(lab, coef), signs
 
 
 def _on_orthonormal(lab: Lab, z: Array, **changes: Any) -> Array:
@@ -51,7 +51,7 @@ def ball_optimality(lab: Lab) -> Iterator[Claim]:
     (b, pull, signs), t = _state(lab), lab.args["t"].item()
     yield from signs
     yield Claim("‖b‖²", (b * b).sum(axis=0), t, at_most=True)
-    farthest = _lengths(_ramp(_reach(lab, pull))) * arb(t).sqrt()
+    farthest = _lengths(_ramp(reach_of(lab, pull))) * arb(t).sqrt()
     yield Claim("bᵀXᵀr", (b * pull).sum(axis=0), farthest)
 
 
@@ -59,7 +59,7 @@ def ball_optimality(lab: Lab) -> Iterator[Claim]:
 def ridge_form(lab: Lab) -> Iterator[Claim]:
     """A ridge fit solves the bound at ``t = ‖b‖²``. A slack bound is ``λ = 0``; ``t = 0`` is 0."""
     for lam, slack in (2, 1), (0, 3):
-        ridge = _ask(lab, oracle.ridge, lam, positive=lab.options.positive)[:, 0]
+        ridge = ask(lab, oracle.ridge, lam, positive=lab.options.positive)[:, 0]
         t = slack * slopes_of(lab, ridge) @ slopes_of(lab, ridge)
         yield Claim(f"a coefficient at {slack}·‖b‖² for λ = {lam}", coef_of(lab, t=t)[:, 0], ridge)
 
@@ -71,14 +71,14 @@ def group_optimality(lab: Lab) -> Iterator[Claim]:
     yield from signs
     for group in np.unique(labels)[:, None] == labels:
         weight = arb(int(group.sum())).sqrt() * lab.args["lam"].item()
-        yield Claim("‖X_gᵀr‖", _lengths(_ramp(_reach(lab, pull[group]))), weight, at_most=True)
+        yield Claim("‖X_gᵀr‖", _lengths(_ramp(reach_of(lab, pull[group]))), weight, at_most=True)
         yield Claim("b_gᵀX_gᵀr", (b * pull)[group].sum(axis=0), _lengths(b[group]) * weight)
 
 
 @law("groups of one", rank="full")
 def groups_of_one(lab: Lab) -> Iterator[Claim]:
     """With a group for each column, the group lasso is the lasso."""
-    lasso = _ask(lab, oracle.lasso, lab.args["lam"], positive=lab.options.positive)
+    lasso = ask(lab, oracle.lasso, lab.args["lam"], positive=lab.options.positive)
     yield Claim("a coefficient", coef_of(lab, groups=np.arange(lab.X.shape[1])), lasso)
 
 
@@ -86,7 +86,7 @@ def groups_of_one(lab: Lab) -> Iterator[Claim]:
 def group_thresholding(lab: Lab) -> Iterator[Claim]:
     """On orthonormal columns ``b_g = max(1 − λ√p_g/‖z_g‖, 0)·z_g``, for ``z = Xᵀy``."""
     z = _signals(lab)
-    b, z = _on_orthonormal(lab, z, groups=np.array([0, 1, 0]), lam=2), _soft(lab, z, fmpq(0))
+    b, z = _on_orthonormal(lab, z, groups=np.array([0, 1, 0]), lam=2), soft(lab, z, fmpq(0))
     for group in [0, 2], [1]:
         sizes = _lengths(z[group])
         left = _ramp(sizes - 2 * arb(len(group)).sqrt())
@@ -106,7 +106,7 @@ def scad_stationarity(lab: Lab) -> Iterator[Claim]:
 def scad_thresholding(lab: Lab) -> Iterator[Claim]:
     """On orthonormal columns: the lasso up to ``2λ``, least squares from ``aλ``, a line between."""
     z, a = _signals(lab), lab.args["a"].item()
-    rule = _soft(lab, z, fmpq(1)) + (_soft(lab, z, fmpq(2)) - _soft(lab, z, a)) / (a - 2)
+    rule = soft(lab, z, fmpq(1)) + (soft(lab, z, fmpq(2)) - soft(lab, z, a)) / (a - 2)
     yield Claim("a slope on orthonormal columns", _on_orthonormal(lab, z, lam=1), rule)
 
 
@@ -117,7 +117,7 @@ def bridge_stationarity(lab: Lab) -> Iterator[Claim]:
     yield from signs
     yield Claim("bⱼ·xⱼᵀr", b * pull, lam * q * _power(b, q))
     if q >= 1:
-        yield Claim("|xⱼᵀr|", _reach(lab, pull), lam * q * _power(b, q - 1), at_most=True)
+        yield Claim("|xⱼᵀr|", reach_of(lab, pull), lam * q * _power(b, q - 1), at_most=True)
 
 
 @law("the bridge's thresholding")
@@ -125,7 +125,7 @@ def bridge_thresholding(lab: Lab) -> Iterator[Claim]:
     """On orthonormal columns ``xⱼᵀy = ±(1 + λq)`` gives ``bⱼ = ±1``, if ``λ`` is small."""
     lam, b = fmpq(1, 64), lab.whole(3, lab.Y.shape[1], low=-1, high=1)
     got = _on_orthonormal(lab, b * (1 + lam * lab.args["q"].item()), lam=lam)
-    yield Claim("a slope on orthonormal columns", got, _soft(lab, b, fmpq(0)))
+    yield Claim("a slope on orthonormal columns", got, soft(lab, b, fmpq(0)))
 
 
 @law("the bridge between the lasso and ridge", rank="full")
@@ -133,7 +133,7 @@ def bridge_ends(lab: Lab) -> Iterator[Claim]:
     """At ``q = 1`` it is the lasso, and at ``q = 2`` it is ridge at ``2λ``."""
     lam = lab.args["lam"].item()
     for q, method in (1, oracle.lasso), (2, oracle.ridge):
-        known = _ask(lab, method, q * lam, positive=lab.options.positive)
+        known = ask(lab, method, q * lam, positive=lab.options.positive)
         yield Claim(f"a coefficient at q = {q}", coef_of(lab, q=q), known)
 
 

@@ -31,24 +31,24 @@ def _terms(lab: Lab) -> tuple[fmpq, fmpq]:
     return (fmpq(0), lam) if lab.problem.method.name == "ridge" else (lam, fmpq(0))
 
 
-def _ask(lab: Lab, method: Any, *arguments: Any, positive: bool = False) -> Array:
+def ask(lab: Lab, method: Any, *arguments: Any, positive: bool = False) -> Array:
     """Return the oracle's coefficients by another method, on the same data."""
     options = {"weights": lab.w, "intercept": lab.options.intercept}
     coef: Array = method(lab.X, lab.Y, *arguments, positive=positive, **options).coef.entries()
     return coef
 
 
-def _pull(lab: Lab, coef: Array) -> Array:
+def pull_of(lab: Lab, coef: Array) -> Array:
     return slopes_of(lab, gradient_of(lab, coef).got)
 
 
-def _reach(lab: Lab, pull: Array) -> Array:
+def reach_of(lab: Lab, pull: Array) -> Array:
     """Return the part of a pull that can move a slope from zero."""
     reach: Array = pull if lab.options.positive else abs(pull)
     return reach
 
 
-def _soft(lab: Lab, z: Array, l1: fmpq) -> Array:
+def soft(lab: Lab, z: Array, l1: fmpq) -> Array:
     """Soft thresholding, written without a branch so that it holds for balls."""
     up, down = (z - l1 + abs(z - l1)) / 2, (z + l1 - abs(z + l1)) / 2
     soft: Array = up if lab.options.positive else up + down
@@ -58,7 +58,9 @@ def _soft(lab: Lab, z: Array, l1: fmpq) -> Array:
 def _optimal(lab: Lab, b: Array, pull: Array, l1: Any, name: str = "xⱼᵀr") -> Iterator[Claim]:
     if lab.options.positive:
         yield Claim("a slope's negative", -b, at_most=True)
-    yield Claim(name if lab.options.positive else f"|{name}|", _reach(lab, pull), l1, at_most=True)
+    yield Claim(
+        name if lab.options.positive else f"|{name}|", reach_of(lab, pull), l1, at_most=True
+    )
     yield Claim(f"bⱼ·({name})", b * pull, l1 * abs(b))
 
 
@@ -133,7 +135,7 @@ def lasso_optimality(lab: Lab) -> Iterator[Claim]:
     """``xⱼᵀr − l2·bⱼ`` is ``l1·sign bⱼ`` where ``bⱼ ≠ 0``, and at most ``l1`` in size elsewhere."""
     (l1, l2), coef = _terms(lab), coef_of(lab)
     b = slopes_of(lab, coef)
-    yield from _optimal(lab, b, _pull(lab, coef) - l2 * b, l1, "xⱼᵀr − l2·bⱼ" if l2 else "xⱼᵀr")
+    yield from _optimal(lab, b, pull_of(lab, coef) - l2 * b, l1, "xⱼᵀr − l2·bⱼ" if l2 else "xⱼᵀr")
 
 
 @law("the coordinate update")
@@ -142,14 +144,14 @@ def fixed_point(lab: Lab) -> Iterator[Claim]:
     (l1, l2), coef = _terms(lab), coef_of(lab)
     b, squares = slopes_of(lab, coef), squares_of(lab, lab.X)[:, None]
     yield Claim(
-        "(‖xⱼ‖² + l2)·bⱼ", (squares + l2) * b, _soft(lab, _pull(lab, coef) + squares * b, l1)
+        "(‖xⱼ‖² + l2)·bⱼ", (squares + l2) * b, soft(lab, pull_of(lab, coef) + squares * b, l1)
     )
 
 
 @law("the largest penalty")
 def vanishing(lab: Lab) -> Iterator[Claim]:
     """The slopes are zero from ``l1 = ‖Xᵀy‖∞`` on."""
-    largest = _reach(lab, lab.X.T @ (lab.W * _centred(lab, lab.Y))).max()
+    largest = reach_of(lab, lab.X.T @ (lab.W * _centred(lab, lab.Y))).max()
     for l1 in (largest, 2 * largest) if largest > 0 else ():
         changes = {problem_penalties(lab.problem)[0]: l1}
         yield Claim(
@@ -176,7 +178,7 @@ def unique_fit(lab: Lab) -> Iterator[Claim]:
 def thresholding(lab: Lab) -> Iterator[Claim]:
     """On orthogonal columns ``bⱼ = soft(xⱼᵀy, l1)/(‖xⱼ‖² + l2)``."""
     (l1, l2), Z = _terms(lab), _orthogonalised(lab)
-    simple = _soft(lab, Z.T @ (lab.W * lab.Y), l1) / (squares_of(lab, Z) + l2)[:, None]
+    simple = soft(lab, Z.T @ (lab.W * lab.Y), l1) / (squares_of(lab, Z) + l2)[:, None]
     yield Claim("a slope on orthogonal columns", slopes_of(lab, coef_of(lab, X=Z)), simple)
 
 
@@ -221,11 +223,11 @@ def adaptive_optimality(lab: Lab) -> Iterator[Claim]:
     """The lasso's conditions hold for the columns times ``|bⱼ^ols|^ν``."""
     nu, coef = lab.args["nu"].item(), coef_of(lab)
     power = int(nu.numerator) if nu.denominator == 1 else arb(nu)
-    sizes, b = abs(slopes_of(lab, _ask(lab, oracle.ols))), slopes_of(lab, coef)
+    sizes, b = abs(slopes_of(lab, ask(lab, oracle.ols))), slopes_of(lab, coef)
     yield Claim("a slope whose least-squares value is zero", b[sizes == 0])
     factors = elementwise(lambda size: size and size**power, sizes)
     lam = lab.args["lam"].item()
-    yield from _optimal(lab, b, factors * _pull(lab, coef), lam, "|bⱼ^ols|^ν·xⱼᵀr")
+    yield from _optimal(lab, b, factors * pull_of(lab, coef), lam, "|bⱼ^ols|^ν·xⱼᵀr")
 
 
 @law("indifference to units", rank="full")
@@ -239,17 +241,17 @@ def unit_free(lab: Lab) -> Iterator[Claim]:
 @law("the relaxed lasso's optimality conditions", rank="full")
 def relaxed_optimality(lab: Lab) -> Iterator[Claim]:
     """The slopes are zero where the lasso's are, and elsewhere meet its conditions at ``lam2``."""
-    first = _ask(lab, oracle.lasso, lab.args["lam"], positive=lab.options.positive)
+    first = ask(lab, oracle.lasso, lab.args["lam"], positive=lab.options.positive)
     kept, coef = slopes_of(lab, first) != 0, coef_of(lab)
     b = slopes_of(lab, coef)
     yield Claim("a slope that the lasso drops", b[~kept])
-    yield from _optimal(lab, b[kept], _pull(lab, coef)[kept], lab.args["lam2"].item())
+    yield from _optimal(lab, b[kept], pull_of(lab, coef)[kept], lab.args["lam2"].item())
 
 
 @law("no relaxation", rank="full")
 def no_relaxation(lab: Lab) -> Iterator[Claim]:
     """At ``lam2 = lam`` the relaxed lasso is the lasso."""
-    plain = _ask(lab, oracle.lasso, lab.args["lam"], positive=lab.options.positive)
+    plain = ask(lab, oracle.lasso, lab.args["lam"], positive=lab.options.positive)
     yield Claim("a coefficient at lam2 = lam", coef_of(lab, lam2=lab.args["lam"]), plain)
 
 
@@ -258,7 +260,7 @@ def grid_optimality(lab: Lab) -> Iterator[Claim]:
     """Each row meets the lasso's conditions at its own ``λ``, and has a free intercept."""
     for lam, row in zip(lab.args["lambdas"], lab.solve()["coefs"], strict=True):
         coef = row.reshape(len(row), -1)
-        yield from _optimal(lab, slopes_of(lab, coef), _pull(lab, coef), lam)
+        yield from _optimal(lab, slopes_of(lab, coef), pull_of(lab, coef), lam)
         yield Claim("Σwr", np.delete(gradient_of(lab, coef).got, lab.options.slopes, axis=0))
 
 

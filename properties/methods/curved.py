@@ -30,7 +30,7 @@ from ..option_mistakes import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
 from ..penalty_mistakes import POSITIVE_MISTAKES, another_fit, roughly
 from ..problem import Problem
 from ..standards import Class
-from .penalised import _COMMON, LAM, _other_arguments
+from .penalised import LAM, SHARED_MISTAKES, other_arguments
 
 # The extra arguments.
 
@@ -164,7 +164,7 @@ RIDGE_BOUND = Method(
         *WEIGHT_MISTAKES,
         *INTERCEPT_MISTAKES,
         *POSITIVE_MISTAKES,
-        _other_arguments("The bound is put on ‖b‖, not on ‖b‖².", lambda p: {"t": p["t"] ** 2}),
+        other_arguments("The bound is put on ‖b‖, not on ‖b‖².", lambda p: {"t": p["t"] ** 2}),
         _solves("t is taken as ridge's penalty.", ridge, "t"),
         another_fit(
             "The least-squares fit is scaled into the ball, which is right only if XᵀX = I.",
@@ -195,7 +195,7 @@ GROUP_LASSO = replace(
         _group_weight("Each group is weighted by its size, not by the root of its size.", 1),
         _group_weight("The groups are not weighted by the roots of their sizes.", 0),
         _AS_LASSO,
-        *_COMMON,
+        *SHARED_MISTAKES,
         *INTERCEPT_MISTAKES,
     ),
     complete=_group_arguments,
@@ -212,8 +212,8 @@ SCAD = replace(
     laws=(laws.scad_stationarity, laws.scad_thresholding, shared.mean_point),
     mistakes=_where_convex(
         _AS_LASSO,
-        _other_arguments("a is ignored, and taken as 3.7.", lambda _: {"a": 3.7}),
-        *_COMMON,
+        other_arguments("a is ignored, and taken as 3.7.", lambda _: {"a": 3.7}),
+        *SHARED_MISTAKES,
         *INTERCEPT_MISTAKES,
     ),
     accepts=("intercept", "weights", "outputs"),
@@ -231,11 +231,11 @@ BRIDGE = replace(
     mistakes=(
         _stays_at_zero,
         *_where_convex(
-            _other_arguments(
+            other_arguments(
                 "The penalty's slope lacks its factor q.", lambda p: {"lam": p["lam"] / p["q"]}
             ),
             _AS_LASSO,
-            *_COMMON,
+            *SHARED_MISTAKES,
             *INTERCEPT_MISTAKES,
         ),
     ),

@@ -116,7 +116,7 @@ MULTI_GLS = _Generalised(
         DESIGN,
         RESPONSE,
         Argument("S", ("n", "K", "K"), optional="n"),
-    ),  # its axes depend on its form
+    ),
     returns=("coef",),
     reference=multi_gls,
     exam=MultiGLSExam,

@@ -130,12 +130,12 @@ def _not_scaled_back(exam: PenalisedExam) -> Result | None:
     return exam.result(coef)
 
 
-def _other_arguments(text: str, change: Callable[[Problem], dict[str, Any]]) -> Mistake:
+def other_arguments(text: str, change: Callable[[Problem], dict[str, Any]]) -> Mistake:
     """``change`` takes the problem, and returns the arguments that such code in effect uses."""
     return another_answer(text, lambda exam: refit(exam, **change(exam.problem)))
 
 
-_COMMON = (*WEIGHT_SCALE_MISTAKES, *WEIGHT_MISTAKES, *PENALTY_MISTAKES)
+SHARED_MISTAKES = (*WEIGHT_SCALE_MISTAKES, *WEIGHT_MISTAKES, *PENALTY_MISTAKES)
 _ONE_SIDED = another_fit(
     "The threshold tests xⱼᵀr, not its absolute value, so no slope is ever negative.", _one_sided
 )
@@ -164,7 +164,7 @@ RIDGE = Method(
         *_NET_LAWS,
     ),
     mistakes=(
-        *_COMMON,
+        *SHARED_MISTAKES,
         *INTERCEPT_MISTAKES,
         _formula(
             "lam is added to every entry of XᵀX, not to the diagonal alone.",
@@ -200,7 +200,7 @@ LASSO = Method(
             "The least-squares fit is thresholded, which is right only if XᵀX = I.",
             lambda G, c, lam: _soft(np.linalg.solve(G, c), lam),
         ),
-        *roughly(*_COMMON, *INTERCEPT_MISTAKES, _ONE_SIDED),
+        *roughly(*SHARED_MISTAKES, *INTERCEPT_MISTAKES, _ONE_SIDED),
     ),
     accepts=RIDGE.accepts,
     iterative=True,
@@ -216,13 +216,13 @@ ELASTIC_NET = replace(
     families=thinned((f for f in QUADRATIC_FAMILIES if f.target is not Class.SCALED), 0.8),
     laws=(*_LASSO_LAWS, laws.augmentation, *_NET_LAWS),
     mistakes=roughly(
-        *_COMMON,
+        *SHARED_MISTAKES,
         *INTERCEPT_MISTAKES,
         _ONE_SIDED,
-        _other_arguments("The quadratic penalty lacks its ½.", lambda p: {"l2": 2 * p["l2"]}),
-        _other_arguments("l2 enters squared: added rows need √l2.", lambda p: {"l2": p["l2"] ** 2}),
-        _other_arguments("l2 is ignored.", lambda p: {"l2": 0}),
-        _other_arguments("l1 and l2 are swapped.", lambda p: {"l1": p["l2"], "l2": p["l1"]}),
+        other_arguments("The quadratic penalty lacks its ½.", lambda p: {"l2": 2 * p["l2"]}),
+        other_arguments("l2 enters squared: added rows need √l2.", lambda p: {"l2": p["l2"] ** 2}),
+        other_arguments("l2 is ignored.", lambda p: {"l2": 0}),
+        other_arguments("l1 and l2 are swapped.", lambda p: {"l1": p["l2"], "l2": p["l1"]}),
         another_fit("The minimiser is then multiplied by 1 + l2.", _rescaled_net),
     ),
     complete=_net_arguments,
@@ -238,9 +238,9 @@ ADAPTIVE_LASSO = replace(
     families=thinned((f for f in _SPARSE_FAMILIES if f.target is not Class.DEGENERATE), 0.7),
     laws=(laws.adaptive_optimality, laws.unit_free, *_SHARED_LAWS),
     mistakes=roughly(
-        *_COMMON,
+        *SHARED_MISTAKES,
         *INTERCEPT_MISTAKES,
-        _other_arguments("nu is ignored, and taken as 1.", lambda _: {"nu": 1}),
+        other_arguments("nu is ignored, and taken as 1.", lambda _: {"nu": 1}),
         another_fit(
             "These are the slopes of the reweighted columns, not those of X.", _not_scaled_back
         ),
@@ -258,13 +258,11 @@ RELAXED_LASSO = replace(
     families=thinned(_SPARSE_FAMILIES, 0.6),
     laws=(laws.relaxed_optimality, laws.no_relaxation, *_SHARED_LAWS),
     mistakes=roughly(
-        *_COMMON,
+        *SHARED_MISTAKES,
         *INTERCEPT_MISTAKES,
-        _other_arguments(
-            "lam2 is ignored: this is the lasso at lam.", lambda p: {"lam2": p["lam"]}
-        ),
-        _other_arguments("lam2 is taken as 0: the refit is least squares.", lambda _: {"lam2": 0}),
-        _other_arguments("The second fit uses every column.", lambda p: {"lam": p["lam2"]}),
+        other_arguments("lam2 is ignored: this is the lasso at lam.", lambda p: {"lam2": p["lam"]}),
+        other_arguments("lam2 is taken as 0: the refit is least squares.", lambda _: {"lam2": 0}),
+        other_arguments("The second fit uses every column.", lambda p: {"lam": p["lam2"]}),
     ),
     complete=_relaxed_arguments,
 )
@@ -280,12 +278,12 @@ LASSO_GRID = replace(
     families=thinned(_SPARSE_FAMILIES, 0.45),
     laws=(laws.grid_optimality, laws.grid_order, laws.weight_scale),
     mistakes=roughly(
-        *_COMMON,
-        _other_arguments(
+        *SHARED_MISTAKES,
+        other_arguments(
             "The rows come by falling λ, not in the order given.",
             lambda p: {"lambdas": np.sort(p["lambdas"])[::-1]},
         ),
-        _other_arguments(
+        other_arguments(
             "Every row is the last fit: the rows share one array.",
             lambda p: {"lambdas": np.full_like(p["lambdas"], p["lambdas"][-1])},
         ),
