@@ -1,6 +1,6 @@
 """A request to certify, checked in full before anything runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import fields, replace
 from pathlib import Path
@@ -10,11 +10,15 @@ from ..oracle.errors import InputError, unknown
 from ..properties import Method, Options
 from ..reports.baseline import Baseline, compared
 from ..reports.model import Report, Requirement, Result
+from ..subjects import built_in
 from ..subjects.launch import launch
 from ..subjects.runner import Runner
 from ..subjects.subject import Subject, resolve
 from .run import Progress, Run
 from .settings import Settings
+
+COMPILING_SECONDS = 120.0
+"""The least time allowed to a built-in that compiles on first use."""
 
 _OPTIONS = [field.name for field in fields(Options)]
 _SETTINGS = [field.name for field in fields(Settings)]
@@ -71,16 +75,31 @@ class Job:
         """Add what a built-in declares of itself. The user's own tolerance wins."""
         tol = self.settings.tol or subject.declares.get("tol")
         exclude = dict.fromkeys([*self.settings.exclude, *subject.declares.get("exclude", ())])
-        return replace(self.settings, tol=tol, exclude=tuple(exclude))
+        least = COMPILING_SECONDS if subject.declares.get("compiles") else 0
+        timeout = max(self.settings.timeout, least)
+        return replace(self.settings, tol=tol, exclude=tuple(exclude), timeout=timeout)
 
     def launch(self, subject: Subject) -> closing[Runner]:
-        return closing(launch(subject, self.settings.timeout, self._python, self._isolate))
+        timeout = self.settings_for(subject).timeout
+        return closing(launch(built_in.warmed(subject), timeout, self._python, self._isolate))
+
+    def _runners(self) -> Generator[Runner, None, None]:
+        """Start each subject in turn. A library is imported once for all of its solvers."""
+        if built_in.can_share(self.subjects):
+            with self.launch(built_in.together(self.subjects)) as shared:
+                yield from (built_in.Member(shared, i) for i in range(len(self.subjects)))
+            return
+        for subject in self.subjects:
+            with self.launch(subject) as runner:
+                yield runner
 
     def results(self, progress: Progress = lambda *_: None) -> Iterator[Result]:
-        for subject, stored in zip(self.subjects, self._stored, strict=True):
-            with self.launch(subject) as runner:
+        with closing(self._runners()) as runners:
+            for subject, stored, runner in zip(self.subjects, self._stored, runners, strict=True):
                 result = Run(subject, runner, self.settings_for(subject), progress).result()
-            yield compared(result, stored) if stored else result
+                if note := subject.declares.get("note"):
+                    result.notes.append(note)
+                yield compared(result, stored) if stored else result
 
     def report(self, results: list[Result]) -> Report:
         recorded = {

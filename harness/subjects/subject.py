@@ -1,5 +1,6 @@
 """Turns what the user named into the subjects to run."""
 
+import logging
 import shlex
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -10,6 +11,7 @@ from ..oracle.errors import InputError, unknown
 from ..properties import Method, Options, method_named
 from . import languages
 from .libraries import Solver, all_solvers
+from .libraries.installed import lacking
 from .loading import LoadError, as_subject
 
 DEFAULT_METHOD = "ols"
@@ -26,7 +28,7 @@ class Subject:
     code: Callable[..., Any] | dict[str, Any]
     """The function itself, or what a child needs: a ``command``, a ``source`` or its ``text``."""
     declares: Mapping[str, Any] = field(default_factory=dict)
-    """A built-in's own ``tol`` and ``exclude``."""
+    """A built-in's own ``tol``, ``exclude``, ``note`` and ``compiles``."""
     loadable: bool = False
     """Whether its name is enough to load it again."""
 
@@ -102,7 +104,9 @@ def _call(method: Method, options: Options) -> dict[str, Any]:
 def _built_in(name: str, method: str | Method | None, options: dict[str, Any]) -> list[Subject]:
     wanted, known = name.lower(), all_solvers()
     single = [solver for solver in known.values() if solver.name.lower() == wanted]
-    solvers = single or [s for s in known.values() if wanted in (s.library.lower(), s.package)]
+    solvers = single or [
+        s for s in known.values() if wanted in (s.library.lower(), s.package.lower())
+    ]
     if not solvers:
         libraries = dict.fromkeys(solver.library for solver in known.values())
         raise unknown("subject", name, [*libraries, *known], otherwise=_SEE_LIST)
@@ -115,7 +119,18 @@ def _built_in(name: str, method: str | Method | None, options: dict[str, Any]) -
             for use in solver.uses
         }
         raise InputError(f"{name} does not take that method or option; it has {', '.join(offers)}")
-    return subjects[:1] if single else subjects
+    return subjects[:1] if single else _at_hand(subjects, known)
+
+
+def _at_hand(subjects: list[Subject], known: Mapping[str, Solver]) -> list[Subject]:
+    """Leave out, and say so, those that lack a package. If all do, loading will name it."""
+    missing = {each.name: lack for each in subjects if (lack := lacking(known[each.name]))}
+    kept = [each for each in subjects if each.name not in missing]
+    for name in missing if kept else ():
+        logging.getLogger(__name__).warning(
+            "%s is skipped: %s is not installed", name, missing[name]
+        )
+    return kept or subjects
 
 
 def _uses(solver: Solver, wanted: Method | None, options: dict[str, Any]) -> Iterator[Subject]:
@@ -133,6 +148,6 @@ def _uses(solver: Solver, wanted: Method | None, options: dict[str, Any]) -> Ite
                 "package": solver.package or solver.library,
                 **_call(method, chosen),
             }
-            yield Subject(
-                solver.name, method, chosen, code, {"tol": use.tol, "exclude": use.exclude}, True
-            )
+            declares = {"tol": use.tol, "exclude": use.exclude, "note": use.note}
+            declares["compiles"] = solver.compiles
+            yield Subject(solver.name, method, chosen, code, declares, True)

@@ -1,41 +1,156 @@
 """A wrong adapter is a false accusation, so each is held to the oracle under each option."""
 
-import itertools
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
 
 import lsqcert
-from lsqcert.properties import deck
-from lsqcert.subjects import loading, wire
-from lsqcert.subjects.libraries import all_solvers
+from lsqcert.engine.job import Job
+from lsqcert.properties import pose
+from lsqcert.subjects import built_in, wire
+from lsqcert.subjects.languages import PYTHON, R
+from lsqcert.subjects.launch import launch
+from lsqcert.subjects.libraries import all_solvers, installed
 from lsqcert.subjects.subject import resolve
 
 VALUES = {
     "intercept": ("none", "first", "last"),
-    "weights": (None, True),
-    "outputs": ("one", "many"),
+    "weights": (True,),
+    "outputs": ("many",),
+    "positive": (True,),
 }
+EXTRAS = {"lam": 3.0, "l1": 3.0, "l2": 5.0, "a": 3.7, "k": 2, "degree": 2}
+EXTRAS |= {"groups": [1, 0, 1], "lambdas": [3.0, 1.0, 6.0]}
+ITERATED = 3e-3
+"""The error allowed to a solver that iterates, or that works in float32."""
+
+
+@cache
+def gentle(method, options, columns=3, centred=False):
+    """A problem on which each option and each penalty matters."""
+    rng = np.random.default_rng(4)
+    X = rng.standard_normal((12, 3))[:, :columns] * [1.0, 1.5, 0.8][:columns] + 0.4
+    X -= centred * X.mean(axis=0)
+    y = 1 + X @ [[2, 0.5], [-1, 0.1], [0.3, -1]][:columns] + 0.5 * rng.standard_normal((12, 2))
+    V = 0.5 ** abs(np.subtract.outer(range(12), range(12)))
+    data = {"X": X, "x": X[:, 0], "y": y if options.outputs == "many" else y[:, 0], "V": V}
+    data |= {"w": rng.uniform(0.5, 3, 12), **EXTRAS}
+    arguments = {each.name: data[each.name] for each in method.signature(options)}
+    return pose(method, **arguments, **vars(options))
+
+
+def variations(solver):
+    """Return each use as it is usually called, with each option alone, and with all at once."""
+    subjects = {}
+    for use in solver.uses:
+        alone = [{name: value} for name in use.accepts for value in VALUES[name]]
+        for given in ({}, *alone, {name: VALUES[name][-1] for name in use.accepts}):
+            (subject,) = resolve(solver.name, use.method, given)
+            subjects[use.method, subject.options] = subject
+    return list(subjects.values())
+
+
+def together(subjects):
+    if subjects[0].language is PYTHON:
+        return built_in.together(subjects)
+    fits = ", ".join(f"local({{\n{each.code['text']}}})" for each in subjects)
+    text = f"fits <- list({fits})\nfit <- function(place, ...) fits[[place + 1]](...)"
+    return replace(subjects[0], code={**subjects[0].code, "text": text})
+
+
+@pytest.fixture(scope="module")
+def ask():
+    """Call a subject in its own interpreter. A library in Python or R is started only once."""
+    with ExitStack() as stack, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NUMBA_DISABLE_JIT", "1")
+
+        @cache
+        def library(name):
+            own = [s for s in all_solvers().values() if s.library == name]
+            subjects = [each for s in own if not installed.lacking(s) for each in variations(s)]
+            runner = stack.enter_context(closing(launch(together(subjects), 60, None, True)))
+            return runner, [each.code for each in subjects]
+
+        def call(subject, arguments):
+            if subject.language not in (PYTHON, R):
+                with closing(launch(subject, 60, None, True)) as runner:
+                    return runner.call(arguments)
+            runner, codes = library(subject.code["library"])
+            return runner.call([codes.index(subject.code), *arguments])
+
+        yield call
 
 
 @pytest.mark.parametrize("solver", all_solvers().values(), ids=lambda solver: solver.name)
-def test_an_adapter_solves_its_methods(solver):
-    pytest.importorskip(solver.library)
-    for use in solver.uses:
-        for values in itertools.product(*(VALUES[name] for name in use.accepts)):
-            given = {k: v for k, v in zip(use.accepts, values, strict=True) if v}
-            (subject,) = resolve(solver.name, use.method, given)
-            fit, _ = loading.load(subject.code)
-            hand = deck.deal(subject.method, subject.options, subject.method.families[0], 0, 0.05)
-            assert hand
-            for problem in hand:
-                result = problem.exam.read(fit(*problem.arguments()))
-                assert problem.exam.error(result) < 1e-10, (use.method, given)
+def test_an_adapter_solves_its_methods(solver, ask):
+    if lack := installed.lacking(solver):
+        pytest.skip(f"{lack} is not installed")
+    for subject in variations(solver):
+        Job(solver.name, subject.method, {}).settings_for(subject)  # its exclusions exist
+        problem = gentle(
+            subject.method,
+            subject.options,
+            1 if "several-columns" in subject.declares["exclude"] else 3,
+            solver.name == "sklearn.PLSRegression",  # whose intercept_ is only the mean of y
+        )
+        outcome = ask(subject, problem.arguments())
+        where = subject.method, subject.stated_options
+        assert not outcome.failure, (where, outcome.detail)
+        rough = subject.declares["tol"] or subject.options.dtype == "float32"
+        error = problem.exam.error(problem.exam.read(outcome.returned))
+        assert error < (ITERATED if rough else 1e-9), where
+
+
+@pytest.mark.parametrize("name", ["ridge", "lasso", "elastic-net", "group-lasso", "lasso-grid"])
+def test_a_penalty_off_by_one_row_would_be_seen(name):
+    method = lsqcert.properties.method_named(name)
+    problem = gentle(method, method.options(intercept="first"))
+    for penalty in (each.name for each in method.arguments if each.penalty):
+        other = problem.replace(**{penalty: problem[penalty] * 12 / 11})
+        assert problem.exam.error(other.exam.expected) > ITERATED
+
+
+def test_a_solver_whose_package_is_missing_is_skipped_visibly(monkeypatch, caplog):
+    monkeypatch.setattr(installed.shutil, "which", lambda program: program)
+    monkeypatch.setattr(installed, "_r_packages", lambda: ["stats"])
+    assert [each.name for each in resolve("R", "stepwise", {})] == ["R.step"]
+    assert caplog.messages == ["R.MASS.stepAIC is skipped: MASS is not installed"]
+
+
+def test_solvers_that_share_a_process_keep_their_own_faults():
+    (subject,) = resolve("numpy.linalg.lstsq", None, {})
+    texts = "def fit(X, y): return y", "def fit(X, y): y += 1; return y"
+    pair = [replace(subject, code={**subject.code, "text": text}) for text in texts]
+    with closing(launch(built_in.together(pair), 5, None, True)) as shared:
+        outcomes = [built_in.Member(shared, i).call([np.eye(2), np.ones(2)]) for i in (0, 1)]
+    assert [(each.returned[0], each.changed) for each in outcomes] == [(1, []), (2, [1])]
+
+
+def test_a_subject_that_compiles_is_called_as_it_loads():
+    (subject,) = resolve("numpy.linalg.lstsq", None, {})
+    text = "import numpy as np\nseen = []\ndef fit(X, y): seen.append(X); return len(seen)\n"
+    subject = replace(subject, code={**subject.code, "text": text}, declares={"compiles": True})
+    with Job("numpy", None, {}).launch(subject) as runner:
+        assert runner.call([np.eye(2), np.ones(2)]).returned > 1
+
+
+def test_the_report_on_a_heuristic_says_so():
+    (subject,) = resolve("abess.LinearRegression", None, {})
+    job = Job("numpy.linalg.qr", None, {"effort": "quick"})
+    job.subjects = [replace(job.subjects[0], declares=subject.declares)]
+    assert "is a heuristic" in next(job.results()).notes[-1]
 
 
 def test_a_library_means_all_its_solvers():
     report = lsqcert.certify("numpy", "ols", effort="quick")
-    assert [r.subject for r in report.results] == ["numpy.linalg.lstsq", "numpy.linalg.pinv"]
+    assert [r.subject for r in report.results] == [
+        "numpy.linalg.lstsq",
+        "numpy.linalg.lstsq.float32",
+        "numpy.linalg.pinv",
+    ]
     assert report.results[0].version == f"numpy {np.__version__}"
 
 

@@ -1,11 +1,53 @@
-"""SciPy."""
+"""SciPy. Where a solver reports failure in its result, the adapter turns that into a warning."""
 
-from .solver import Solver, Use, least_squares, lines
+from .solver import FIRST, STOPS, Body, Solver, Use, least_squares, lines, on_matrices
 
 _LINALG = "from scipy import linalg"
+_LSTSQ = Solver("scipy.linalg.lstsq", _LINALG, least_squares("linalg.lstsq(X, y)[0]"))
+
+
+def _krylov(name: str) -> Solver:
+    """Both minimise ``‖r‖² + damp²·‖b‖²``, and from a zero start find the least norm."""
+
+    def body(damp: str = "") -> Body:
+        return on_matrices(
+            f"coef, stop = {name}(X, y{damp})[:2]",
+            "if stop in (3, 6, 7):",
+            "    warnings.warn('it reached its limit on the condition number or on iterations')",
+            "return coef",
+        )
+
+    uses = (
+        Use("ols", body(), ("intercept", "weights"), tol=STOPS),
+        Use("min-norm", body(), ("weights",), tol=STOPS),
+        Use("ridge", body(", damp=np.sqrt(lam)"), ("weights",), tol=STOPS),
+    )
+    imports = f"import warnings\nfrom scipy.sparse.linalg import {name}"
+    return Solver(f"scipy.sparse.linalg.{name}", imports, uses)
+
+
+def _bounded(suffix: str, how: str) -> Solver:
+    body = on_matrices(
+        f"result = lsq_linear(X, y, bounds=(0, np.inf){how})",
+        "if not result.success:",
+        "    warnings.warn(result.message)",
+        "return result.x",
+    )
+    return Solver(
+        f"scipy.optimize.lsq_linear{suffix}",
+        "import warnings\nfrom scipy.optimize import lsq_linear",
+        (Use("nnls", body, ("weights",), tol=STOPS),),
+    )
+
+
+def _line(method: str, result: str) -> Use:
+    body = lines("line = linregress(X[:, 0], y)", "coef = [line.intercept, line.slope]", result)
+    return Use(method, body, (), FIRST, exclude=("several-columns",))
+
 
 SOLVERS = (
-    Solver("scipy.linalg.lstsq", _LINALG, least_squares("linalg.lstsq(X, y)[0]")),
+    _LSTSQ,
+    _LSTSQ.float32(),
     *(
         Solver(
             f"scipy.linalg.lstsq.{driver}",
@@ -16,4 +58,25 @@ SOLVERS = (
     ),
     Solver("scipy.linalg.pinv", _LINALG, least_squares("linalg.pinv(X) @ y")),
     Solver("scipy.linalg.qr", _LINALG, (Use("qr", lines("return linalg.qr(X, mode='economic')")),)),
+    Solver(
+        "scipy.optimize.nnls",
+        "from scipy.optimize import nnls",
+        (Use("nnls", on_matrices("return nnls(X, y)[0]"), ("weights",)),),
+    ),
+    _bounded("", ""),
+    _bounded(".bvls", ", method='bvls'"),
+    _krylov("lsqr"),
+    _krylov("lsmr"),
+    Solver(
+        "scipy.stats.linregress",
+        "from scipy.stats import linregress",
+        (
+            _line("ols", "return coef"),
+            _line(
+                "ols-inference",
+                "return dict(coef=coef, stderr=[line.intercept_stderr, line.stderr], "
+                "r2=line.rvalue**2)",
+            ),
+        ),
+    ),
 )

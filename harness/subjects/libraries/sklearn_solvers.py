@@ -1,14 +1,203 @@
-"""scikit-learn."""
+"""scikit-learn. Its documentation advises against a zero penalty throughout."""
 
-from .solver import EVERY_OPTION, FIRST, Solver, Use, estimator
+from functools import partial
 
-_LINEAR_REGRESSION = estimator("LinearRegression(fit_intercept={intercept})")
+from .solver import (
+    ELASTIC_NET,
+    EVERY_OPTION,
+    FIRST,
+    LASSO,
+    NO_ZERO,
+    STOPS,
+    Body,
+    Solver,
+    Use,
+    estimator,
+    lines,
+    on_grid,
+)
+
+_GAP = 2e-4
+"""Coordinate descent stops at a duality gap of ``1e-4·‖y‖²``, which is this share of ``½‖y‖²``."""
+_POWER = 1e-3
+"""The power method stops when the square of its step is under 1e-6."""
+
+_ALL = (*EVERY_OPTION, "positive")
+_PENALISED = partial(Use, options=FIRST, exclude=NO_ZERO)
+
+
+def _solver(name: str, *uses: Use, module: str = "linear_model") -> Solver:
+    return Solver(f"sklearn.{name}", f"from sklearn.{module} import {name}", uses, "scikit-learn")
+
+
+def _ridge(more: str = "") -> Body:
+    return estimator(f"Ridge(alpha=lam, fit_intercept={{intercept}}{more})")
+
+
+def _descent(name: str, penalty: str, more: str = "") -> Body:
+    return estimator(f"{name}({penalty}, fit_intercept={{intercept}}, positive={{positive}}{more})")
+
+
+def _tweedie(more: str = "") -> Body:
+    """At ``power=0`` it minimises ``‖r‖²/(2n) + alpha·‖b‖²/2``."""
+    return estimator(
+        f"TweedieRegressor(power=0, alpha=lam / {{n}}, fit_intercept={{intercept}}{more})"
+    )
+
+
+def _lars(name: str, data: str) -> Solver:
+    """Its ``alphas`` are ``λ/n``. Its documentation disowns the end of a ``positive`` path."""
+    result = "return alphas * len(y), coefs.T"
+    uses = (
+        Use(method, lines(f"alphas, _, coefs = {name}({data}, method={how!r})", result))
+        for method, how in (("lar", "lar"), ("lasso-path", "lasso"))
+    )
+    return _solver(name, *uses)
+
+
+def _pls(intercept: str) -> Body:
+    return lines(
+        "model = PLSRegression(min(k, *X.shape), scale=False).fit(X, y)",
+        f"return np.vstack([{intercept}, model.coef_.T])",
+    )
+
+
+_FIT = estimator("LinearRegression(fit_intercept={intercept}, positive={positive})")
+_LINEAR = _solver("LinearRegression", *(Use(m, _FIT, _ALL, FIRST) for m in ("ols", "wls", "nnls")))
+_RIDGE = _solver("Ridge", _PENALISED("ridge", _ridge(), EVERY_OPTION))
+_RIDGE_CV = _solver(
+    "RidgeCV",
+    _PENALISED("ridge", estimator("RidgeCV([lam], fit_intercept={intercept})"), EVERY_OPTION),
+)
+_TWEEDIE = _solver(
+    "TweedieRegressor", Use("ridge", _tweedie(), ("intercept", "weights"), FIRST, STOPS)
+)
+_LASSO = _solver("Lasso", _PENALISED("lasso", _descent("Lasso", LASSO), _ALL, tol=_GAP))
+_NET = _solver(
+    "ElasticNet", _PENALISED("elastic-net", _descent("ElasticNet", ELASTIC_NET), _ALL, tol=_GAP)
+)
+_PLS = _solver("PLSRegression", Use("pls", _pls("model.intercept_")), module="cross_decomposition")
+_PREDICT = _pls("model.predict(np.zeros_like(X[:1]))")
 
 SOLVERS = (
+    _LINEAR,
+    _LINEAR.sparse(accepts=EVERY_OPTION, tol=STOPS),
+    _LINEAR.float32(),
+    _RIDGE,
+    _RIDGE.sparse(tol=STOPS),
+    _RIDGE.float32(),
+    _RIDGE.variant("svd", body=_ridge(", solver='svd'")),
+    *(
+        _RIDGE.variant(name, body=_ridge(f", solver={name!r}"), tol=STOPS)
+        for name in ("lsqr", "sparse_cg", "sag", "saga")
+    ),
+    _RIDGE.variant(
+        "lbfgs", body=_ridge(", positive=True"), options={**FIRST, "positive": True}, tol=STOPS
+    ),
+    _RIDGE_CV,
+    _RIDGE_CV.sparse(),
+    _solver(
+        "ridge_regression",
+        Use(
+            "ridge",
+            lambda o: [f"return ridge_regression(X, y, lam{', sample_weight=w' * o.weights}).T"],
+            ("weights", "outputs"),
+            exclude=NO_ZERO,
+        ),
+    ),
+    _solver(
+        "KernelRidge",
+        Use(
+            "ridge",
+            lambda o: [f"return X.T @ KernelRidge(lam).fit(X, y{', w' * o.weights}).dual_coef_"],
+            ("weights", "outputs"),
+            exclude=NO_ZERO,
+        ),
+        module="kernel_ridge",
+    ),
+    _TWEEDIE,
+    _TWEEDIE.variant("newton-cholesky", body=_tweedie(", solver='newton-cholesky'")),
+    _LASSO,
+    _LASSO.sparse(),
+    _LASSO.float32(),
+    _LASSO.variant("precompute", body=_descent("Lasso", LASSO, ", precompute=True")),
+    _NET,
+    _NET.sparse(),
+    _NET.float32(),
+    _solver(
+        "lasso_path",
+        Use(
+            "lasso-grid",
+            on_grid("lasso_path(X, y, alphas=alphas, positive={positive})"),
+            ("positive",),
+            tol=_GAP,
+            exclude=NO_ZERO,
+        ),
+    ),
+    _solver(
+        "enet_path",
+        Use(
+            "elastic-net",
+            lambda options: [
+                "alphas, ratio = [(l1 + l2) / len(y)], l1 / (l1 + l2)",
+                f"return enet_path(X, y, alphas=alphas, l1_ratio=ratio, positive={options.positive})[1]",
+            ],
+            ("positive",),
+            tol=_GAP,
+            exclude=NO_ZERO,
+        ),
+    ),
+    _solver(
+        "LassoLars",
+        _PENALISED(
+            "lasso",
+            estimator(f"LassoLars({LASSO}, fit_intercept={{intercept}})"),
+            ("intercept",),
+        ),
+    ),
+    _solver(
+        "Lars",
+        Use(
+            "lar",
+            lines(
+                "model = Lars(fit_intercept=False).fit(X, y)",
+                "return model.alphas_ * len(y), model.coef_path_.T",
+            ),
+        ),
+    ),
+    _lars("lars_path", "X, y"),
+    _lars("lars_path_gram", "X.T @ y, X.T @ X, n_samples=len(y)"),
+    _PLS,
+    _PLS.variant("predict", body=_PREDICT),
+    _PLS.variant("outputs", body=_PREDICT, options={"outputs": "many"}, tol=_POWER),
+    _solver(
+        "CCA",
+        Use(
+            "cca",
+            lines(
+                "model = CCA(k, scale=False).fit(X, y)",
+                "corr = np.corrcoef(*model.transform(X, y), rowvar=False).diagonal(k)",
+                "return corr, model.x_rotations_, model.y_rotations_",
+            ),
+            tol=_POWER,
+        ),
+        module="cross_decomposition",
+    ),
     Solver(
-        "sklearn.LinearRegression",
-        "from sklearn.linear_model import LinearRegression",
-        tuple(Use(method, _LINEAR_REGRESSION, EVERY_OPTION, FIRST) for method in ("ols", "wls")),
+        "sklearn.PCA",
+        "from sklearn.decomposition import PCA\nfrom sklearn.linear_model import LinearRegression",
+        (
+            Use(
+                "pcr",
+                lines(
+                    "pca = PCA(min(k, *X.shape))",
+                    "model = LinearRegression().fit(pca.fit_transform(X), y)",
+                    "coef = pca.components_.T @ model.coef_",
+                    "return np.append(model.intercept_ - pca.mean_ @ coef, coef)",
+                ),
+                note="This is PCA followed by LinearRegression.",
+            ),
+        ),
         "scikit-learn",
     ),
 )

@@ -5,7 +5,7 @@ maintainer is shown is exactly what was judged.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from ...properties import Method, Options
@@ -16,6 +16,10 @@ Body: TypeAlias = Callable[[Options], list[str]]
 
 EVERY_OPTION = ("intercept", "weights", "outputs")
 FIRST = {"intercept": "first"}
+NO_ZERO = ("zero-penalty",)
+
+STOPS = 1e-4
+"""The tolerance of a solver whose rule for stopping puts no bound on its error."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,10 @@ class Use:
     """What it promises, if it iterates."""
     exclude: tuple[str, ...] = ()
     """Input that its own documentation rules out."""
+    note: str = ""
+    """What a reader of its report must know."""
+    returns: tuple[str, ...] = ()
+    """The names of its results in Octave, if they are not the method's."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,8 @@ class Solver:
     package: str = ""
     """What to install, if that is not the library's name."""
     language: Language = PYTHON
+    compiles: bool = False
+    """Whether it compiles on first use. It is then called a few times as it loads."""
 
     @property
     def library(self) -> str:
@@ -51,12 +61,35 @@ class Solver:
 
     def source(self, use: Use, method: Method, options: Options) -> str:
         arguments = [argument.name for argument in method.signature(options)]
-        return self.language.define(self.imports, arguments, method.returns, use.body(options))
+        returns = use.returns or method.returns
+        return self.language.define(self.imports, arguments, returns, use.body(options))
+
+    def variant(self, suffix: str, **changes: Any) -> "Solver":
+        """Return it under a longer name, with these changes to each use."""
+        uses = tuple(replace(use, **changes) for use in self.uses)
+        return replace(self, name=f"{self.name}.{suffix}", uses=uses)
+
+    def float32(self) -> "Solver":
+        """Return its usual method in single precision."""
+        usual = replace(self, uses=self.uses[:1])
+        return usual.variant("float32", options={**self.uses[0].options, "dtype": "float32"})
+
+    def sparse(self, **changes: Any) -> "Solver":
+        """Return its usual method on a SciPy sparse matrix."""
+        usual = replace(
+            self, imports=f"from scipy import sparse\n{self.imports}", uses=self.uses[:1]
+        )
+        body = after("X = sparse.csc_matrix(X)", self.uses[0].body)
+        return usual.variant("sparse", body=body, **changes)
 
 
 def lines(*text: str) -> Body:
     """A body that is the same under any options."""
     return lambda _: list(text)
+
+
+def after(line: str, body: Body) -> Body:
+    return lambda options: [line, *body(options)]
 
 
 def with_ones(options: Options) -> list[str]:
@@ -67,20 +100,25 @@ def with_ones(options: Options) -> list[str]:
     return [f"X = np.column_stack([{columns}])"] * options.ones
 
 
-def on_matrices(expression: str) -> Body:
+def on_matrices(*text: str) -> Body:
     """A plain matrix solver, given its ones and its weights as a caller would."""
     weigh = ["X, y = (X.T * np.sqrt(w)).T, (y.T * np.sqrt(w)).T"]
-    return lambda options: [*with_ones(options), *weigh * options.weights, f"return {expression}"]
+    return lambda options: [*with_ones(options), *weigh * options.weights, *text]
 
 
 def least_squares(expression: str, least_norm: bool = True) -> tuple[Use, ...]:
     """The uses of a matrix solver. Given ones as a column, it would count them in a least norm."""
-    body = on_matrices(expression)
+    body = on_matrices(f"return {expression}")
     uses = Use("ols", body, EVERY_OPTION), Use("wls", body, EVERY_OPTION)
     return (*uses, Use("min-norm", body, ("weights", "outputs"))) if least_norm else uses
 
 
-def estimator(construct: str, X: str = "X") -> Body:
+def rows(options: Options) -> str:
+    """The Python for what a library divides its sum of squares by."""
+    return "w.sum()" if options.weights else "len(y)"
+
+
+def estimator(construct: str) -> Body:
     """A scikit-learn-style estimator.
 
     In ``construct``, ``{intercept}`` and ``{positive}`` become True or False, and ``{n}`` the
@@ -88,9 +126,9 @@ def estimator(construct: str, X: str = "X") -> Body:
     """
 
     def body(options: Options) -> list[str]:
-        n = "w.sum()" if options.weights else "len(y)"
+        n = rows(options)
         model = construct.format(intercept=bool(options.ones), positive=options.positive, n=n)
-        fitted = f"model = {model}.fit({X}, y{', sample_weight=w' * options.weights})"
+        fitted = f"model = {model}.fit(X, y{', sample_weight=w' * options.weights})"
         many = options.outputs == "many"
         parts = [
             "model.intercept_",
@@ -105,3 +143,26 @@ def estimator(construct: str, X: str = "X") -> Body:
         ]
 
     return body
+
+
+LASSO = "alpha=lam / {n}"
+"""The lasso's penalty, where the objective is ``‖r‖²/(2n) + alpha·‖b‖₁``."""
+ELASTIC_NET = "alpha=(l1 + l2) / {n}, l1_ratio=l1 / (l1 + l2)"
+"""The same, with ``alpha·l1_ratio·‖b‖₁ + alpha·(1 − l1_ratio)·‖b‖²/2``."""
+
+
+def grouped(name: str, more: str = "") -> Body:
+    """A group lasso that takes lists of columns, and a weight for each list."""
+    members = "members = [np.flatnonzero(groups == g).tolist() for g in np.unique(groups)]"
+    sizes = "weights=np.sqrt([len(g) for g in members])"
+    construct = f"{name}(members, {LASSO}, {sizes}, fit_intercept={{intercept}}{more})"
+    return after(members, estimator(construct))
+
+
+def on_grid(call: str) -> Body:
+    """A function that takes falling ``alphas``, and returns a column for each as its second result."""
+    return lambda options: [
+        "order = np.argsort(-lambdas)",
+        "alphas = lambdas[order] / len(y)",
+        f"return {call.format(positive=options.positive)}[1].T[np.argsort(order)]",
+    ]

@@ -1,21 +1,83 @@
 """statsmodels."""
 
-from .solver import FIRST, Body, Solver, Use, with_ones
+from ...properties import Options
+from .solver import FIRST, NO_ZERO, STOPS, Body, Solver, Use, lines, rows, with_ones
+
+_INFERENCE = (
+    "return dict(",
+    "    coef=r.params, rank=r.model.rank, rss=r.ssr, sigma2=r.scale, cov=r.cov_params(),",
+    "    stderr=r.bse, t=r.tvalues, p=r.pvalues, ci=r.conf_int(), r2=r.rsquared,",
+    "    adj_r2=r.rsquared_adj, f=r.fvalue,",
+    ")",
+)
+_OLS, _WLS = "OLS(y, X)", "WLS(y, X, weights=w)"
 
 
-def _model(expression: str) -> Body:
-    return lambda options: [*with_ones(options), f"return {expression}.params"]
+def _solver(name: str, *uses: Use, module: str = "regression.linear_model") -> Solver:
+    imports = f"from statsmodels.{module} import {name.partition('.')[0]}"
+    return Solver(f"statsmodels.{name}", imports, uses)
 
 
-SOLVERS = tuple(
-    Solver(
-        f"statsmodels.{name}{suffix}",
-        f"from statsmodels.regression.linear_model import {name}",
-        (Use(method, _model(f"{name}({data}).fit({how})"), accepts, FIRST),),
+def _use(method: str, *text: str, weights: bool = False) -> Use:
+    usual = {**FIRST, "weights": True} if weights else FIRST
+    return Use(method, lambda options: [*with_ones(options), *text], ("intercept",), usual)
+
+
+def _regularised(model: str, penalty: str, share: str) -> Body:
+    """It minimises ``‖r‖²/(2n) + alpha·(L1_wt·‖b‖₁ + (1 − L1_wt)·‖b‖²/2)``.
+
+    With weights, ``n`` is their sum. The intercept gets an ``alpha`` of 0.
+    """
+
+    def body(options: Options) -> list[str]:
+        alpha = f"{penalty} / {rows(options)}"
+        if options.ones:
+            each = f"np.full(X.shape[1] - 1, {alpha})"
+            alpha = f"np.r_[0, {each}]" if options.intercept == "first" else f"np.r_[{each}, 0]"
+        call = f"{model}.fit_regularized(alpha=alpha, L1_wt={share})"
+        return [*with_ones(options), f"alpha = {alpha}", f"return {call}.params"]
+
+    return body
+
+
+def _penalised(model: str, **options: bool) -> tuple[Use, ...]:
+    usual, accepts = {**FIRST, **options}, ("intercept",)
+    net = _regularised(model, "(l1 + l2)", "l1 / (l1 + l2)")
+    return (
+        Use("lasso", _regularised(model, "lam", "1"), accepts, usual, STOPS),
+        Use("ridge", _regularised(model, "lam", "0"), accepts, usual),
+        Use("elastic-net", net, accepts, usual, STOPS, NO_ZERO),
     )
-    for name, method, data, accepts in (
-        ("OLS", "ols", "y, X", ("intercept",)),
-        ("WLS", "wls", "y, X, weights=w", ("intercept", "weights")),
-    )
-    for suffix, how in (("", ""), (".qr", "method='qr'"))
+
+
+SOLVERS = (
+    *(
+        _solver(
+            name + suffix,
+            _use(method, f"return {model}.fit({how}).params", weights=name == "WLS"),
+            _use("ols-inference", f"r = {model}.fit({how})", *_INFERENCE, weights=name == "WLS"),
+        )
+        for name, method, model in (("OLS", "ols", _OLS), ("WLS", "wls", _WLS))
+        for suffix, how in (("", ""), (".qr", "method='qr'"))
+    ),
+    _solver("GLS", _use("gls", "return GLS(y, X, sigma=V).fit().params")),
+    _solver("GLS.qr", _use("gls", "return GLS(y, X, sigma=V).fit(method='qr').params")),
+    _solver(
+        "GLM",
+        _use("ols", "return GLM(y, X).fit().params"),
+        module="genmod.generalized_linear_model",
+    ),
+    _solver("OLS.fit_regularized", *_penalised(_OLS)),
+    _solver("WLS.fit_regularized", *_penalised(_WLS, weights=True)),
+    _solver(
+        "CanCorr",
+        Use(
+            "cca",
+            lines(
+                "model = CanCorr(y, X)",
+                "return model.cancorr[:k], model.x_cancoef[:, :k], model.y_cancoef[:, :k]",
+            ),
+        ),
+        module="multivariate.cancorr",
+    ),
 )

@@ -1,0 +1,23 @@
+"""glum. With the normal family its objective is that of scikit-learn's elastic net."""
+
+from .solver import ELASTIC_NET, FIRST, LASSO, NO_ZERO, STOPS, Solver, Use, estimator
+
+
+def _use(method: str, penalty: str, exclude: tuple[str, ...] = ()) -> Use:
+    body = estimator(f"GeneralizedLinearRegressor({penalty}, fit_intercept={{intercept}})")
+    return Use(method, body, ("intercept", "weights"), FIRST, STOPS, exclude)
+
+
+_GLM = Solver(
+    "glum.GeneralizedLinearRegressor",
+    "from glum import GeneralizedLinearRegressor",
+    (
+        _use("ols", "alpha=0"),
+        _use("nnls", "alpha=0, lower_bounds=np.zeros(X.shape[1])"),
+        _use("ridge", "alpha=lam / {n}, l1_ratio=0"),
+        _use("lasso", f"{LASSO}, l1_ratio=1"),
+        _use("elastic-net", ELASTIC_NET, NO_ZERO),
+    ),
+)
+
+SOLVERS = (_GLM, _GLM.sparse(), _GLM.float32())

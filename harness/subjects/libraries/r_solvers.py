@@ -1,0 +1,168 @@
+"""R and its packages. The ``NA`` of a column that ``lm`` drops stays, and counts as a refusal."""
+
+from ...properties import Options
+from ..languages import R
+from .solver import EVERY_OPTION, FIRST, NO_ZERO, STOPS, Body, Solver, Use, lines
+
+
+def _solver(name: str, package: str, *uses: Use) -> Solver:
+    if not package:
+        return Solver(f"R.{name}", "", uses, language=R)
+    imports = f"suppressMessages(library({package}))"
+    return Solver(f"R.{package}.{name}", imports, uses, package, R)
+
+
+def _filled(*text: str) -> Body:
+    """Fill in the options. ``{order}`` picks from an intercept followed by ``p`` slopes."""
+
+    def body(options: Options) -> list[str]:
+        order = {"none": "-1", "first": "TRUE", "last": "c(seq_len(ncol(X)) + 1, 1)"}
+        words = {
+            "order": order[options.intercept],
+            "intercept": "TRUE" if options.ones else "FALSE",
+            "ones": options.ones * 1,
+            "weights": ", weights = w" * options.weights,
+            "w": "w" if options.weights else "rep(1, nrow(X))",
+            "positive": ", lower.limits = 0" * options.positive,
+        }
+        return [line.format(**words) for line in text]
+
+    return body
+
+
+def _with_ones(*text: str) -> Body:
+    """A solver that is given its ones as a column."""
+    ones = {"none": [], "first": ["X <- cbind(1, X)"], "last": ["X <- cbind(X, 1)"]}
+    return lambda options: [*ones[options.intercept], *_filled(*text)(options)]
+
+
+def _inference(options: Options) -> list[str]:
+    order = "c(seq_len(ncol(X)) + 1, 1)" if options.intercept == "last" else "TRUE"
+    return _filled(
+        "m <- lm(y ~ {ones} + X{weights})",
+        f"i <- {order}",
+        "if (anyNA(coef(m))) return(list(coef = coef(m)[i]))",
+        "s <- summary(m)",
+        "list(coef = coef(m)[i], rank = m$rank, rss = deviance(m), sigma2 = s$sigma^2,",
+        "  cov = vcov(m)[i, i], stderr = coef(s)[i, 2], t = coef(s)[i, 3], p = coef(s)[i, 4],",
+        "  ci = confint(m)[i, ], r2 = s$r.squared, adj_r2 = s$adj.r.squared,",
+        f"  f = s$fstatistic[1]{'' if options.weights else ', leverage = hatvalues(m)'})",
+    )(options)
+
+
+_NAMED = 'colnames(X) <- paste0("x", seq_len(ncol(X)))'
+_ZEROS = 'b <- setNames(numeric(ncol(X) + 1), c("(Intercept)", colnames(X)))'
+
+
+def _stepwise(function: str) -> Use:
+    body = _filled(
+        _NAMED,
+        _ZEROS,
+        "data <- data.frame(X, y)",
+        f"m <- {function}(lm(y ~ {{ones}}, data), reformulate(c({{ones}}, colnames(X))), "
+        'direction = "both", trace = 0)',
+        "replace(b, names(coef(m)), coef(m))[{order}]",
+    )
+    return Use("stepwise", body, ("intercept",), FIRST)
+
+
+def _subsets(method: str, how: str) -> Use:
+    """It starts at one column, and needs two to choose from."""
+    body = _filled(
+        _NAMED,
+        _ZEROS,
+        "if (k == 0) return(replace(b, 1, weighted.mean(y, {w}))[{order}])",
+        f'm <- regsubsets(X, y{{weights}}, nvmax = k, intercept = {{intercept}}, method = "{how}")',
+        "replace(b, names(coef(m, k)), coef(m, k))[{order}]",
+    )
+    return Use(method, body, ("intercept", "weights"), FIRST, exclude=("one-column",))
+
+
+def _glmnet(method: str, l1: str, l2: str) -> Use:
+    """It minimises ``‖r‖²/(2n) + lambda·(alpha·‖b‖₁ + (1 − alpha)·‖b‖²/2)``.
+
+    As its help advises, ``y`` is standardised first, and ``lambda`` is a falling sequence.
+    """
+    body = _filled(
+        "v <- {w}",
+        "s <- sqrt(weighted.mean((y - {ones} * weighted.mean(y, v))^2, v))",
+        "if (s == 0) s <- 1",
+        f"penalties <- c({l1} / s, {l2}) / sum(v)",
+        "m <- glmnet(X, y / s{weights}, alpha = penalties[1] / sum(penalties),",
+        "  lambda = sum(penalties) * 4^(5:0), standardize = FALSE, intercept = {intercept}{positive})",
+        "s * coef(m)[{order}, length(m$lambda)]",
+    )
+    refused = ("one-column", "constant-column", "constant-response", *NO_ZERO)
+    return Use(method, body, ("intercept", "weights", "positive"), FIRST, STOPS, refused)
+
+
+def _components(method: str, call: str, *accepts: str) -> Use:
+    body = lines(
+        "k <- min(k, nrow(X) - 1, ncol(X))",
+        f"coef({call}, ncomp = k, intercept = TRUE)[, , 1]",
+    )
+    return Use(method, body, accepts)
+
+
+def _lars(method: str, how: str) -> Use:
+    body = _filled(
+        f'm <- lars(X, y, "{how}", normalize = FALSE, intercept = {{intercept}})',
+        "list(c(m$lambda, 0), cbind(m$mu - m$beta %*% m$meanx, m$beta)[, {order}])",
+    )
+    return Use(method, body, ("intercept",), FIRST)
+
+
+_LM = _with_ones("coef(lm(y ~ 0 + X{weights}))")
+_GINV = _with_ones("ginv(X) %*% y")
+_CANCOR = lines("m <- cancor(X, y)", "list(m$cor[1:k], m$xcoef[, 1:k], m$ycoef[, 1:k])")
+_MATRIX = ("intercept", "outputs")
+
+SOLVERS = (
+    _solver(
+        "lm",
+        "",
+        Use("ols", _LM, EVERY_OPTION, FIRST),
+        Use("wls", _LM, EVERY_OPTION, FIRST),
+        Use("ols-inference", _inference, ("intercept", "weights"), FIRST),
+    ),
+    _solver("qr.solve", "", Use("ols", _with_ones("qr.solve(X, y)"), _MATRIX)),
+    _solver(
+        "qr", "", Use("qr", lines("d <- qr(X, tol = 0)  # no pivoting", "list(qr.Q(d), qr.R(d))"))
+    ),
+    _solver("step", "", _stepwise("step")),
+    _solver("cancor", "", Use("cca", _CANCOR)),
+    _solver("ginv", "MASS", Use("ols", _GINV, _MATRIX), Use("min-norm", _GINV, ("outputs",))),
+    _solver(
+        "lm.gls",
+        "MASS",
+        Use("gls", _with_ones("coef(lm.gls(y ~ 0 + X, W = V, inverse = TRUE))"), _MATRIX, FIRST),
+    ),
+    _solver("stepAIC", "MASS", _stepwise("stepAIC")),
+    _solver(
+        "glmnet",
+        "glmnet",
+        _glmnet("lasso", "lam", "0"),
+        _glmnet("ridge", "0", "lam"),
+        _glmnet("elastic-net", "l1", "l2"),
+    ),
+    _solver("plsr", "pls", _components("pls", "plsr(y ~ X, k)", "outputs")),
+    *(
+        _solver(f"plsr.{how}", "pls", _components("pls", f'plsr(y ~ X, k, method = "{how}")'))
+        for how in ("widekernelpls", "simpls", "oscorespls")
+    ),
+    _solver("pcr", "pls", _components("pcr", "pcr(y ~ X, k)", "outputs")),
+    _solver(
+        "regsubsets",
+        "leaps",
+        _subsets("best-subset", "exhaustive"),
+        _subsets("forward-stepwise", "forward"),
+        _subsets("backward-stepwise", "backward"),
+    ),
+    _solver(
+        "lars",
+        "lars",
+        _lars("lasso-path", "lasso"),
+        _lars("lar", "lar"),
+        _lars("stagewise-path", "forward.stagewise"),
+    ),
+)
