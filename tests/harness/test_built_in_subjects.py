@@ -26,6 +26,8 @@ EXTRAS = {"lam": 3.0, "l1": 3.0, "l2": 5.0, "a": 3.7, "k": 2, "degree": 2}
 EXTRAS |= {"groups": [1, 0, 1], "lambdas": [3.0, 1.0, 6.0]}
 ITERATED = 3e-3
 """The error allowed to a solver that iterates, or that works in float32."""
+UNCOMPILED = "import skglm.penalties.separable as module\nmodule.bool_ = bool\n"
+"""skglm is tested without its minutes of compiling, and NumPy does not know Numba's ``bool_``."""
 
 
 @cache
@@ -55,7 +57,9 @@ def variations(solver):
 
 def together(subjects):
     if subjects[0].language is PYTHON:
-        return built_in.together(subjects)
+        all_ = built_in.together(subjects)
+        text = all_.code["text"] + UNCOMPILED * (all_.code["library"] == "skglm")
+        return replace(all_, code={**all_.code, "text": text})
     fits = ", ".join(f"local({{\n{each.code['text']}}})" for each in subjects)
     text = f"fits <- list({fits})\nfit <- function(place, ...) fits[[place + 1]](...)"
     return replace(subjects[0], code={**subjects[0].code, "text": text})

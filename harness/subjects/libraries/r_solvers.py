@@ -89,7 +89,8 @@ def _glmnet(method: str, l1: str, l2: str) -> Use:
         "if (s == 0) s <- 1",
         f"penalties <- c({l1} / s, {l2}) / sum(v)",
         "m <- glmnet(X, y / s{weights}, alpha = penalties[1] / sum(penalties),",
-        "  lambda = sum(penalties) * 4^(5:0), standardize = FALSE, intercept = {intercept}{positive})",
+        "  lambda = sum(penalties) * 4^(5:0), standardize = FALSE,",
+        "  intercept = {intercept}{positive})",
         "s * coef(m)[{order}, length(m$lambda)]",
     )
     refused = ("one-column", "constant-column", "constant-response", *NO_ZERO)

@@ -19,8 +19,8 @@ from .solver import (
 
 _GAP = 2e-4
 """Coordinate descent stops at a duality gap of ``1e-4·‖y‖²``, which is this share of ``½‖y‖²``."""
-_POWER = 1e-3
-"""The power method stops when the square of its step is under 1e-6."""
+_CONVERGED = ", tol=1e-16"
+"""The power method compares the square of its step with this. Its default can be 1% off."""
 
 _ALL = (*EVERY_OPTION, "positive")
 _PENALISED = partial(Use, options=FIRST, exclude=NO_ZERO)
@@ -55,9 +55,9 @@ def _lars(name: str, data: str) -> Solver:
     return _solver(name, *uses)
 
 
-def _pls(intercept: str) -> Body:
+def _pls(intercept: str, more: str = "") -> Body:
     return lines(
-        "model = PLSRegression(min(k, *X.shape), scale=False).fit(X, y)",
+        f"model = PLSRegression(min(k, *X.shape), scale=False{more}).fit(X, y)",
         f"return np.vstack([{intercept}, model.coef_.T])",
     )
 
@@ -77,7 +77,7 @@ _NET = _solver(
     "ElasticNet", _PENALISED("elastic-net", _descent("ElasticNet", ELASTIC_NET), _ALL, tol=_GAP)
 )
 _PLS = _solver("PLSRegression", Use("pls", _pls("model.intercept_")), module="cross_decomposition")
-_PREDICT = _pls("model.predict(np.zeros_like(X[:1]))")
+_AT_ZERO = "model.predict(np.zeros_like(X[:1]))"
 
 SOLVERS = (
     _LINEAR,
@@ -138,9 +138,10 @@ SOLVERS = (
         "enet_path",
         Use(
             "elastic-net",
-            lambda options: [
+            lambda o: [
                 "alphas, ratio = [(l1 + l2) / len(y)], l1 / (l1 + l2)",
-                f"return enet_path(X, y, alphas=alphas, l1_ratio=ratio, positive={options.positive})[1]",
+                f"path = enet_path(X, y, alphas=alphas, l1_ratio=ratio, positive={o.positive})",
+                "return path[1]",
             ],
             ("positive",),
             tol=_GAP,
@@ -168,18 +169,20 @@ SOLVERS = (
     _lars("lars_path", "X, y"),
     _lars("lars_path_gram", "X.T @ y, X.T @ X, n_samples=len(y)"),
     _PLS,
-    _PLS.variant("predict", body=_PREDICT),
-    _PLS.variant("outputs", body=_PREDICT, options={"outputs": "many"}, tol=_POWER),
+    _PLS.variant("predict", body=_pls(_AT_ZERO)),
+    _PLS.variant(
+        "outputs", body=_pls(_AT_ZERO, _CONVERGED), options={"outputs": "many"}, tol=STOPS
+    ),
     _solver(
         "CCA",
         Use(
             "cca",
             lines(
-                "model = CCA(k, scale=False).fit(X, y)",
+                f"model = CCA(k, scale=False{_CONVERGED}).fit(X, y)",
                 "corr = np.corrcoef(*model.transform(X, y), rowvar=False).diagonal(k)",
                 "return corr, model.x_rotations_, model.y_rotations_",
             ),
-            tol=_POWER,
+            tol=STOPS,
         ),
         module="cross_decomposition",
     ),

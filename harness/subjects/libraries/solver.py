@@ -160,7 +160,7 @@ def grouped(name: str, more: str = "") -> Body:
 
 
 def on_grid(call: str) -> Body:
-    """A function that takes falling ``alphas``, and returns a column for each as its second result."""
+    """A function that takes falling ``alphas``, and whose second result has a column for each."""
     return lambda options: [
         "order = np.argsort(-lambdas)",
         "alphas = lambdas[order] / len(y)",
