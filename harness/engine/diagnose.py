@@ -47,7 +47,7 @@ def separating_trait(
     if len(failures) * math.log(having / total) > math.log(CHANCE):
         return None
     return (
-        f"It fails only when {feature.phrase}: on {len(failures)} of {having} such problems, "
+        f"This happens only when {feature.phrase}: on {len(failures)} of {having} such problems, "
         f"and on none of the {total - having} others."
     )
 
