@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, Self, TypeAlias, get_args
+from typing import Any, Literal, Self, TypeAlias, cast, get_args
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
+from .blocks import Rows
 from .errors import InputError, unknown
 from .gram import gram_matrix
 from .linalg import entries, product
-from .numbers import Array, array, rationals
+from .numbers import Array, array, matrix, rationals
+from .stand_in import StandIn, arguments, rows_of
 
 Intercept: TypeAlias = Literal["none", "first", "last"]
 
@@ -29,7 +31,11 @@ class Moments:
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """Exact data. ``Y`` is always a matrix; ``many`` says whether the caller's was."""
+    """Exact data. ``Y`` is always a matrix; ``many`` says whether the caller's was.
+
+    Rows that come in blocks, from a file or from Dask, are summed into the Gram matrix. The
+    arrays are then stand-ins, which load the rows if more than their shape is asked for.
+    """
 
     X: Array
     Y: Array
@@ -42,14 +48,29 @@ class Data:
         """Convert and validate the caller's arguments, or raise InputError."""
         if intercept not in get_args(Intercept):
             raise unknown("intercept", intercept, get_args(Intercept))
+        if any(hasattr(values, "__dask_graph__") for values in (X, y, weights)):
+            from .dask_rows import DaskRows
+
+            spread = DaskRows(X, y, weights)
+            return cls._streamed(spread, intercept, spread.many)
+        if rows := rows_of(X, y, weights):
+            return cls._streamed(rows, intercept, y.ndim == 2)
         X, y = read_design(X, intercept), array("y", y)
         if y.ndim not in (1, 2) or y.shape[1:] == (0,):
             raise InputError(f"y must be a vector, or a matrix of outputs; its shape is {y.shape}")
         if len(y) != len(X):
             raise InputError(f"X has {len(X)} rows but y has {len(y)}")
         Y = y.reshape(len(y), -1)
-        _check_width(X.shape[1] + Y.shape[1])
+        check_width(X.shape[1] + Y.shape[1])
         return cls(X, Y.copy(), read_weights(weights, len(X)), intercept, y.ndim == 2)
+
+    @classmethod
+    def _streamed(cls, rows: Rows, intercept: Intercept, many: bool) -> Self:
+        _check_columns(rows.predictors, intercept)
+        check_width(rows.predictors + rows.outputs)
+        X, Y, weights = cast("tuple[Array, Array, Array | None]", arguments(rows, many=True))
+        len(X)  # makes the pass, which validates every row
+        return cls(X, Y, weights, intercept, many)
 
     def design(self, X: Array) -> Array:
         """Return rows of predictors with the intercept's ones in their place."""
@@ -75,6 +96,12 @@ class Data:
 
     @cached_property
     def gram_matrix(self) -> fmpq_mat:
+        if isinstance(self.X, StandIn):
+            sums = self.X.rows.sums.gram
+            order = list(range(1, len(sums)))
+            if self.intercept != "none":
+                order.insert(self._ones, 0)
+            return matrix(sums[np.ix_(order, order)])
         ones = np.ones((len(self.X), 1))
         design = {"none": [self.X], "first": [ones, self.X], "last": [self.X, ones]}
         return gram_matrix([*design[self.intercept], self.Y], self.weights)
@@ -137,8 +164,8 @@ def with_ones(X: Array, intercept: Intercept) -> Array:
 
 def read_design(X: Any, intercept: Intercept = "none") -> Array:
     """Validate ``X``. A vector is one column. The result is a copy: answers are lazy."""
-    if getattr(X, "ndim", None) == 2:
-        _check_width(X.shape[1])  # before a sparse matrix is filled in
+    if getattr(X, "ndim", None) == 2 and not isinstance(X, StandIn):
+        check_width(X.shape[1])  # before a sparse matrix is filled in
     values = array("X", X)
     if values.ndim == 1:
         values = values[:, None]
@@ -146,9 +173,7 @@ def read_design(X: Any, intercept: Intercept = "none") -> Array:
         raise InputError(f"X must be a matrix; its shape is {values.shape}")
     if not len(values):
         raise InputError("X has no rows")
-    if not values.shape[1] and intercept == "none":
-        raise InputError("X has no columns, and there is no intercept")
-    _check_width(values.shape[1])
+    _check_columns(values.shape[1], intercept)
     return values.copy()
 
 
@@ -178,6 +203,12 @@ def read_penalty(name: str, value: Any) -> fmpq:
     return penalty
 
 
-def _check_width(columns: int) -> None:
+def _check_columns(predictors: int, intercept: Intercept) -> None:
+    if not predictors and intercept == "none":
+        raise InputError("X has no columns, and there is no intercept")
+    check_width(predictors)
+
+
+def check_width(columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"the data have {columns} columns; the limit is {MAX_COLUMNS}")

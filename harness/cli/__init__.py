@@ -8,9 +8,11 @@ import click
 
 from .cases import cases
 from .certify import certify
+from .check import check
 from .grade import assignment, grade
 from .listing import methods, subjects
 from .replay import replay
+from .solve import solve
 
 
 class _CouldNotRunError(click.ClickException):
@@ -40,5 +42,5 @@ def main() -> None:
     """Is this regression code right? Exact references and a verdict for least squares."""
 
 
-for command in (certify, replay, grade, assignment, cases, methods, subjects):
+for command in (certify, replay, solve, check, grade, assignment, cases, methods, subjects):
     main.add_command(command)

@@ -1,0 +1,108 @@
+"""``lsqcert solve``, and the options by which it and ``check`` pose a problem on a file."""
+
+import codecs
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from ..tables.fit import Fit
+
+PATH = click.Path(path_type=Path)
+DECIMAL = click.Choice(["point", "comma"], case_sensitive=False)
+
+
+def _encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
+    try:
+        "".encode(name)
+        return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"{name!r} is not an encoding of text") from None
+
+
+def _delimiter(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    if name is None:
+        return None
+    character = {"tab": "\t", r"\t": "\t", "space": " "}.get(name.lower(), name)
+    if len(character) != 1 or not character.isascii() or character in '"\r\n':
+        raise click.BadParameter("give one character, or tab or space")
+    return character
+
+
+def encoding_option(*names: str, **keywords: Any) -> Any:
+    return click.option(*names, metavar="NAME", default="utf-8", callback=_encoding, **keywords)
+
+
+_OPTIONS = [
+    click.argument("data", type=PATH),
+    click.option("--y", multiple=True, metavar="COLUMN", help="The response, or several."),
+    click.option("--x", multiple=True, metavar="COLUMNS", help="The predictors [all the others]."),
+    click.option("--drop", multiple=True, metavar="COLUMNS", help="Leave these out."),
+    click.option("--weights", metavar="COLUMN", help="The weights of the rows."),
+    click.option("--method", metavar="M", help="See `lsqcert methods` [ols]."),
+    click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Such as lam=0.5."),
+    click.option("--intercept", type=click.Choice(["none", "first", "last"]), help="[first]"),
+    click.option("--positive", is_flag=True, default=None, help="Hold the slopes at or above 0."),
+    click.option("--float64", is_flag=True, help="Round the numbers to float64 first."),
+    click.option("--decimal", type=DECIMAL, help="The decimal mark [as the numbers show]."),
+    click.option("--delimiter", metavar="C", callback=_delimiter, help="[as the rows show]"),
+    click.option(
+        "--header", type=click.IntRange(0), metavar="ROW", help="That of the names, or 0."
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    encoding_option("--encoding", help="That of a text file [utf-8]."),
+    click.option("--scheduler", metavar="ADDRESS", help="Sum the rows on this Dask cluster."),
+    click.option("--json", type=PATH, metavar="FILE", help="Write the result here too."),
+]
+
+
+def file_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+@contextmanager
+def posed(json: Path | None, *inputs: Path, **given: Any) -> "Iterator[Fit]":
+    """Pose the problem, and show the progress of reading its rows."""
+    from ..oracle import InputError
+    from ..reports import files
+    from ..tables.fit import pose_file
+    from ..tables.table import Reading
+    from .display import Display
+
+    if json:
+        files.check_writable(json)
+        if json.resolve() in [path.resolve() for path in (given["data"], *inputs)]:
+            raise InputError(f"cannot write {json}: it is an input")
+    reading = Reading(**{name: given.pop(name) for name in Reading.__annotations__})
+    with Display() as display:
+        yield pose_file(reading=reading, progress=display.step, **given)
+
+
+@click.command()
+@file_options
+@click.option("--digits", type=int, metavar="N", help="Significant digits [15; 6 for the tests].")
+@click.option("--fractions", is_flag=True, help="Give what is rational as a fraction.")
+@click.option("--no-inference", is_flag=True, help="Only the coefficients, which is faster.")
+def solve(
+    json: Path | None, digits: int | None, fractions: bool, no_inference: bool, **given: Any
+) -> None:
+    """Give the exact fit of the table in DATA.
+
+    DATA is CSV or other delimited text, xlsx, Parquet, .npy, or one of NIST's .dat files, which
+    needs no --y. Text is taken as the decimals written. Every digit shown is correctly rounded.
+    """
+    from ..reports import files
+    from ..tables.layout import dumps
+    from ..tables.solution import Solution
+
+    with posed(json, **given) as fit:
+        solution = Solution(fit, digits, not no_inference, fractions)
+        text = solution.text()
+    click.echo(text)
+    if json:
+        files.write(json, dumps(solution.json()))

@@ -1,0 +1,95 @@
+"""Parquet and NumPy files, whose numbers are stored as such. Rows count from 1."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet
+
+from ..oracle.errors import InputError
+from ..oracle.numbers import Array
+from .table import Batch, Part, Table, batch_rows
+
+
+def read_parquet(path: Path) -> Table:
+    with _parquet(path) as file:
+        names, metadata = file.schema_arrow.names, file.metadata
+    if len(set(names)) < len(names):
+        raise InputError("two columns have the same name")
+
+    def parts(places: Sequence[int]) -> Iterator[tuple[Part, float]]:
+        start, chosen, size = 0, [names[j] for j in places], path.stat().st_size
+        for group in range(metadata.num_row_groups):
+            if rows := metadata.row_group(group).num_rows:
+                part = _RowGroup(path.resolve(), size, group, start, chosen)
+                start += rows
+                yield part, start / metadata.num_rows
+
+    return Table(path, [name.strip() for name in names], parts)
+
+
+@dataclass(frozen=True)
+class _RowGroup:
+    """Whichever machine is given it reads it."""
+
+    path: Path
+    size: int
+    group: int
+    start: int
+    names: list[str]
+
+    def __call__(self) -> Iterator[Batch]:
+        if not self.path.is_file() or self.path.stat().st_size != self.size:
+            raise InputError(f"every worker must see the same file at {self.path}")
+        start, rows = self.start + 1, batch_rows(len(self.names))
+        try:
+            with _parquet(self.path) as file:
+                for read in file.iter_batches(rows, [self.group], self.names, use_threads=False):
+                    yield Batch(np.arange(start, start + len(read)), [read[n] for n in self.names])
+                    start += len(read)
+        except (OSError, pa.ArrowException) as error:
+            raise InputError(f"it cannot be read from row {start} on: {error}") from None
+
+
+def _parquet(path: Path) -> Any:
+    try:
+        return pa.parquet.ParquetFile(path, pre_buffer=False, buffer_size=2**18)
+    except pa.ArrowException as error:
+        raise InputError(f"it is not a readable Parquet file: {error}") from None
+
+
+def read_npy(path: Path) -> Table:
+    stored = _mapped(path)
+    fields = stored.dtype.names
+    if stored.ndim not in ((1,) if fields else (1, 2)) or not stored.size:
+        raise InputError(f"an array of shape {stored.shape} is not a table")
+    count = len(stored)
+    names = list(fields or (f"V{j + 1}" for j in range(stored.size // count)))
+
+    def column(rows: Array, j: int) -> Any:
+        values = rows[fields[j]] if fields else rows.reshape(len(rows), -1)[:, j]
+        kind, size = values.dtype.kind, values.dtype.itemsize
+        if values.ndim > 1 or not (kind in "SU" or (kind in "biuf" and size <= 8)):
+            raise InputError(f"column {names[j]!r} holds {values.dtype}, not plain numbers")
+        return pa.array(values.astype(str if kind in "SU" else values.dtype.newbyteorder("=")))
+
+    def parts(places: Sequence[int]) -> Iterator[tuple[Part, float]]:
+        step = batch_rows(len(names))
+        for start in range(0, count, step):
+            rows = np.asarray(_mapped(path)[start : start + step])  # a fresh map holds no pages
+            numbers = np.arange(start, start + len(rows)) + 1
+            yield Batch(numbers, [column(rows, j) for j in places]), numbers[-1] / count
+
+    notes = [] if fields else ["There is no header: the columns are called V1, V2, …"]
+    return Table(path, names, parts, notes=notes)
+
+
+def _mapped(path: Path) -> Array:
+    try:
+        stored: Array = np.lib.format.open_memmap(path, mode="r")
+    except (ValueError, EOFError) as error:
+        raise InputError(f"it is not a readable array of numbers: {error}") from None
+    return stored

@@ -1,0 +1,100 @@
+"""Arrow columns as exact numbers. Decimals become whole numbers, a column at a time."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from flint import fmpq
+
+from ..oracle.blocks import Column
+from ..oracle.numbers import MAX_DIGITS, Array, objects, rational
+from .notation import CellError, Notation, refuse
+
+TERM_DIGITS = 15
+"""A whole number of this many digits is a float."""
+MAX_TERMS = 8
+"""A column whose digits span more is read cell by cell."""
+
+
+def is_text(cells: Any) -> bool:
+    return cells.type in (pa.string(), pa.large_string())
+
+
+def exact(cells: Any, notation: Notation, float64: bool) -> Column:
+    """Return the numbers that the cells hold or spell, or raise CellError."""
+    if pa.types.is_dictionary(cells.type):
+        cells = cells.dictionary_decode()
+    if cells.null_count:
+        refuse(cells.is_null(), "the value is missing")
+    kind = cells.type
+    if pa.types.is_floating(kind) or pa.types.is_boolean(kind):
+        return _floats(cells)
+    if pa.types.is_integer(kind):
+        if float64 or all(abs(end) <= 2**53 for end in pc.min_max(cells).as_py().values()):
+            return _floats(cells)
+    elif not (is_text(cells) or pa.types.is_decimal(kind)):
+        raise CellError(0, f"a value of the type {kind} is not a number")
+    text = (notation if is_text(cells) else Notation(".")).plain(cells.cast(pa.string()))
+    if float64:
+        floats = text.cast(pa.float64())
+        refuse(pc.is_inf(floats), "the number is beyond the range of float64")
+        return _floats(floats)
+    return decimals(text)
+
+
+def _floats(cells: Any) -> Column:
+    values = cells.to_numpy(zero_copy_only=False).astype(np.float64, copy=False)
+    if not (finite := np.isfinite(values)).all():
+        index = int(finite.argmin())
+        missing = np.isnan(values[index])
+        raise CellError(index, "the value is missing (NaN)" if missing else "the value is infinite")
+    return Column([values])
+
+
+def decimals(text: Any) -> Column:
+    """Line up plain decimals on their points, and cut the digits into terms.
+
+    >>> column = decimals(pa.array(["-1.5", "25e-3", "7"]))
+    >>> column.terms, column.units
+    ([array([-1500.,    25.,  7000.])], [1/1000])
+    """
+    refuse(
+        pc.greater(pc.binary_length(text), MAX_DIGITS),
+        f"the number has more than {MAX_DIGITS} characters",
+    )
+    mantissas, powers = _split(pc.ascii_ltrim(text, "+-"))
+    digits = pc.replace_substring(mantissas, ".", "")
+    lengths, points = pc.binary_length(digits).to_numpy(), pc.find_substring(mantissas, ".")
+    powers -= np.where(points.to_numpy() < 0, 0, lengths - points.to_numpy())
+    digits = pc.ascii_ltrim(digits, "0")
+    lengths = pc.binary_length(digits).to_numpy()
+    least = int(powers[lengths > 0].min()) if lengths.any() else 0
+    zeros = np.where(lengths > 0, powers - least, 0)
+    width = max(1, int((lengths + zeros).max()))
+    if width > MAX_TERMS * TERM_DIGITS:
+        return Column([objects(map(rational, text.to_pylist()), (len(text),))])
+
+    padded = pc.binary_join_element_wise(digits, pc.binary_repeat("0", pa.array(zeros)), "")
+    lined_up = pc.ascii_lpad(padded, width, "0")
+    places = np.frombuffer(lined_up.buffers()[2], np.uint8, len(text) * width) - ord("0")
+    places = places.reshape(-1, width)[:, ::-1]
+    signs = np.where(pc.starts_with(text, "-").to_numpy(zero_copy_only=False), -1.0, 1.0)
+    tens = (10 ** np.arange(TERM_DIGITS, dtype=np.int64)).astype(np.float64)
+    starts = range(0, width, TERM_DIGITS)
+    groups = [places[:, start : start + TERM_DIGITS].astype(np.float64) for start in starts]
+    terms = [signs * (group @ tens[: group.shape[1]]) for group in groups]
+    return Column(terms, [fmpq(10) ** (least + start) for start in starts])
+
+
+def _split(text: Any) -> tuple[Any, Array]:
+    """Part the mantissas from the exponents."""
+    powers = np.zeros(len(text), np.int64)
+    marked = pc.match_substring(text, "e")
+    if not marked.true_count:
+        return text, powers
+    pairs = pc.split_pattern(text, "e")
+    written = pc.list_element(pairs.filter(marked), 1).cast(pa.float64()).to_numpy()
+    powers[marked.to_numpy(zero_copy_only=False)] = np.clip(written, -1e9, 1e9)
+    refuse(pa.array(abs(powers) > MAX_DIGITS), f"the exponent is beyond ±{MAX_DIGITS}")
+    return pc.list_element(pairs, 0), powers

@@ -1,0 +1,164 @@
+"""Counts the correct digits of printed coefficients, and says what explains the rest."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq
+
+from ..oracle import Rational
+from ..oracle.errors import InputError
+from ..oracle.linalg import product, zeros
+from ..oracle.numbers import Array, array, objects, rational
+from ..oracle.rounding import rounded
+from ..properties import Problem
+from ..properties.standards import PRECISIONS, Class
+from .allowance import Allowance, allowance, flat
+from .coefficients import Printed
+from .fit import Fit
+
+
+class Cause(StrEnum):
+    """What explains a coefficient's error, from the mildest on."""
+
+    FREE = "any value is right"
+    EXACT = "nothing is lost"
+    PRINTING = "printed precision"
+    CONDITIONING = "conditioning"
+    METHOD = "conditioning, in a less stable method"
+    NEITHER = "NOT EXPLAINED"
+
+
+@dataclass(frozen=True)
+class Line:
+    name: str
+    given: str | None
+    exact: fmpq
+    digits: float
+    """``−log₁₀`` of the relative error, or of the absolute one at zero; at most those printed."""
+    cause: Cause
+
+
+@dataclass(frozen=True)
+class Comparison:
+    lines: list[Line]
+    condition: float
+    remarks: list[str]
+
+    @property
+    def worst(self) -> Cause:
+        return max((line.cause for line in self.lines), key=list(Cause).index)
+
+
+def compare(fit: Fit, answer: Any, printed: Printed, dtype: str) -> Comparison:
+    texts = [text or "0" for text in printed.values]
+    got = objects(map(rational, texts), (len(texts),))
+    slack = np.where([text is None for text in printed.values], fmpq(0), half_units(texts))
+    coef, remarks, free = answer.coef, [], []
+    exact = (coef if isinstance(coef, Rational) else coef.interval(512)[0]).entries()
+    if fit.least_squares:
+        allowed = allowance(answer, fit.rows.sums.counted, PRECISIONS[dtype])
+        if free := [j for j in range(len(got)) if j not in answer.basis]:
+            kernel = answer.kernel.entries()
+            exact = exact + product(kernel, (got - exact)[free, None])[:, 0]
+            slack = slack + product(abs(kernel), slack[free, None])[:, 0]
+            remarks.append(
+                "The columns are dependent, so there are many exact answers. This is the one "
+                "that has the given values in the columns that depend on earlier ones."
+            )
+    elif all(abs(got - exact) <= slack):
+        allowed = flat(zeros(len(got)), math.nan)
+    else:
+        allowed = _by_exam(fit, answer, got, dtype)
+
+    lines, errors = [], abs(got - exact)
+    same = rounded(got, dtype) == rounded(exact, dtype)
+    for j, name in enumerate(fit.names(len(got))):
+        tests = {
+            Cause.FREE: j in free,
+            Cause.EXACT: not errors[j],
+            Cause.PRINTING: errors[j] <= slack[j]
+            or (same[j] and 1e-30 < abs(float(arb(got[j]))) < 1e30),
+            Cause.CONDITIONING: errors[j] <= slack[j] + allowed.stable[j],
+            Cause.METHOD: errors[j] <= slack[j] + allowed.usual[j],
+        }
+        cause = next((cause for cause, holds in tests.items() if holds), Cause.NEITHER)
+        digits = _digits(errors[j], exact[j], texts[j])
+        lines.append(Line(name, printed.values[j], exact[j], digits, cause))
+
+    if any(line.cause is Cause.NEITHER for line in lines):
+        if all(errors <= slack + allowed.squared):
+            remarks.append("Forming XᵀX can lose this much on these data. QR or an SVD would not.")
+        if fit.method.iterative:
+            remarks.append("A solver that stops early by design can miss by more than rounding.")
+        if not printed.named:
+            remarks.append(
+                "The file names no coefficient, so they were taken in the order shown: "
+                "see --intercept last and --reversed."
+            )
+    elif any(line.cause is Cause.CONDITIONING and line.digits < 1 and line.exact for line in lines):
+        remarks.append(
+            f"Where no digit is right, {dtype} can promise none: that is no sign of right code."
+        )
+    return Comparison(lines, allowed.condition, remarks)
+
+
+def half_units(texts: Sequence[str]) -> Array:
+    """Return half a unit in the last place of each decimal.
+
+    Zeros that end a whole number may be padding, as far as no other number has more digits. A
+    bare zero is taken to be as precise as the coarsest of the others.
+
+    >>> half_units(["1.25", "-3480000"]), half_units(["1.25", "0"])
+    (array([1/200, 5000], dtype=object), array([1/200, 1/200], dtype=object))
+    """
+    forms = [Decimal(text).as_tuple() for text in texts]
+    needed = max(len("".join(map(str, form.digits)).rstrip("0")) for form in forms)
+    places = [
+        int(form.exponent) + (0 if "." in text else max(0, len(form.digits) - needed))
+        for text, form in zip(texts, forms, strict=True)
+    ]
+    others = [place for place, form in zip(places, forms, strict=True) if any(form.digits)]
+    places = [
+        place if any(form.digits) else min(int(form.exponent), max(others, default=0))
+        for place, form in zip(places, forms, strict=True)
+    ]
+    return objects((fmpq(10) ** place / 2 for place in places), (len(texts),))
+
+
+def _digits(error: fmpq, exact: fmpq, text: str) -> float:
+    printed = len(Decimal(text).as_tuple().digits)
+    if not error:
+        return math.inf
+    digits = -float(arb(error / (abs(exact) or 1)).log_base(10))
+    return max(0.0, min(digits, float(printed)) if exact else digits)
+
+
+def _by_exam(fit: Fit, answer: Any, got: Array, dtype: str) -> Allowance:
+    """Ask the method's own exam, as ``certify`` does. It needs the rows."""
+    args = {name: rounded(array(name, values)) for name, values in fit.args.items()}
+    problem = Problem(fit.method, replace(fit.options, dtype=dtype), args)  # type: ignore[arg-type]
+    exam = fit.method.exam(problem)
+    standard, result = exam.standard, {"coef": rounded(got)}
+    if not np.isfinite(result["coef"]).all():
+        return flat(zeros(len(got)), standard.condition)
+    if standard.class_ is Class.SKIPPED:
+        raise InputError(
+            f"these are not the exact coefficients, but the data are too ill conditioned to say "
+            f"whether rounding explains that (κ = {standard.condition:.3g})"
+        )
+    if exam.error(result) <= standard.limit:
+        exact = np.asarray(answer.coef, float)
+        radii = 2 * (abs(result["coef"] - exact) + np.spacing(abs(exact)))
+        return flat(radii, standard.condition)
+    bounds = exam.radii(result) if getattr(answer, "unique", True) else None
+    if bounds is None or not np.isfinite(bounds["coef"]).all():
+        raise InputError(
+            f"these are not the coefficients that `solve` gives, but {fit.method.name} may have "
+            "other right answers here, and rounded ones cannot be judged: print all their digits"
+        )
+    return flat(bounds["coef"], standard.condition)

@@ -1,0 +1,53 @@
+"""Exact values as decimals, correctly rounded to any number of significant digits."""
+
+import decimal
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx, fmpq
+
+from ..oracle import UndecidedError, Value
+from ..oracle.numbers import MAX_DIGITS, Array, objects
+from ..oracle.values import MAX_BITS, dyadic
+
+TINY = f"<1e-{MAX_DIGITS}"
+
+
+def significant(value: fmpq, digits: int) -> str:
+    """Round to nearest, ties to even. Trailing zeros are left out only if nothing was lost.
+
+    >>> significant(fmpq(-2, 3), 3), significant(fmpq(1, 8), 5), significant(fmpq(10**9, 3), 2)
+    ('-0.667', '0.125', '3.3e+8')
+    """
+    context = decimal.Context(digits, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
+    return format(context.divide(Decimal(str(value.p)), Decimal(str(value.q))), "g")
+
+
+def written(value: Value, digits: int) -> Array:
+    """Return the entries as text. One that no enclosure parts from 0 or a tie has a ``≈``."""
+    bits = 128 + 4 * digits
+    last = min(8 * bits, MAX_BITS)
+    while True:
+        balls = np.asarray(value.entries(bits))
+        with ctx.workprec(bits):
+            texts = [_text(ball, digits) for ball in balls.flat]
+        if all(text and "≈" not in text for text in texts) or (bits >= last and all(texts)):
+            return objects(texts, value.shape)
+        if (bits := 2 * bits) > 2 * MAX_BITS:
+            raise UndecidedError(f"an enclosure is still too wide at {MAX_BITS} bits")
+
+
+def _text(ball: Any, digits: int) -> str | None:
+    if isinstance(ball, fmpq):
+        return significant(ball, digits)
+    if not ball.is_finite():
+        return None
+    if ball > 0 and ball < arb(10) ** -MAX_DIGITS:
+        return TINY
+    if ball.contains(0) and not ball.is_zero():
+        return "≈0" if ball.rad() < arb(2) ** (-ctx.prec // 2) else None
+    low, high = (significant(dyadic(end), digits) for end in (ball.lower(), ball.upper()))
+    if Decimal(low) == Decimal(high):
+        return max(low, high, key=len)
+    return f"≈{high}" if ball.rel_accuracy_bits() > ctx.prec // 2 else None

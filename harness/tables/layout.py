@@ -1,0 +1,71 @@
+"""What ``solve`` and ``check`` both report: the rows and columns used, and aligned tables."""
+
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ..reports.terminal import printable
+from .fit import Fit
+from .table import counted
+
+
+def usage(fit: Fit) -> dict[str, Any]:
+    chosen = fit.selection
+    return {
+        "schema": 1,
+        "file": str(fit.table.path),
+        "method": fit.method.name,
+        "set": list(fit.settings),
+        "intercept": fit.options.intercept,
+        "positive": fit.options.positive,
+        "float64": fit.reading.float64,
+        "rows": fit.rows.sums.rows,
+        "y": chosen.responses,
+        "x": chosen.predictors,
+        "weights": chosen.names[chosen.w[0]] if chosen.w else None,
+        "notes": fit.table.notes,
+    }
+
+
+def heading(fit: Fit) -> list[str]:
+    used, sums = usage(fit), fit.rows.sums
+    how = [" ".join([fit.method.name, *fit.settings])]
+    if "intercept" in fit.method.accepts:
+        how.append("with an intercept" if fit.options.ones else "without an intercept")
+    how += ["slopes ≥ 0"] * fit.options.positive + ["rounded to float64"] * fit.reading.float64
+    idle = f", {sums.rows - sums.counted:,} of weight zero" if sums.rows > sums.counted else ""
+    roles = {"response": used["y"], "predictors": used["x"], "weights": [used["weights"]]}
+    lines = [
+        f"{fit.table.path}: {counted(sums.rows, 'row')}{idle}; {', '.join(how)}",
+        *(f"  {role:12}{', '.join(names)}" for role, names in roles.items() if any(names)),
+        *(f"  {note}" for note in fit.table.notes),
+    ]
+    return list(map(printable, lines))
+
+
+def aligned(rows: Sequence[Sequence[str]], right: slice = slice(1, None)) -> list[str]:
+    """Set the columns in ``right`` flush right, and the others flush left."""
+    rows = [[printable(" ".join(cell.split())) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    flush = range(len(widths))[right]
+    return [
+        "  ".join(
+            cell.rjust(widths[j]) if j in flush else cell.ljust(widths[j])
+            for j, cell in enumerate(row)
+        ).rstrip()
+        for row in rows
+    ]
+
+
+def dumps(report: dict[str, Any]) -> str:
+    """Write strict JSON: a number past the range of floats is the string "inf" or "-inf"."""
+
+    def strict(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: strict(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(strict, value))
+        return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+    return json.dumps(strict(report), indent=2, ensure_ascii=False, allow_nan=False) + "\n"

@@ -1,0 +1,105 @@
+"""Gives each column of a table its role. One that has none is named in the notes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..oracle.data import check_width
+from ..oracle.errors import InputError, unknown
+from .header import are_row_names, folded
+from .table import Table
+
+INTERCEPT = "(Intercept)"
+_ROW_NAMES = ("", "Unnamed: 0", "__index_level_0__")
+"""What R and pandas call the column."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    names: list[str]
+    """Of all columns. One without a name is called after its place: V1, V2, …"""
+    x: list[int]
+    y: list[int]
+    w: list[int]
+    blank: list[int]
+    """Columns without a name, which must be empty throughout."""
+    degree: int = 1
+    """The one predictor stands for its powers up to this."""
+
+    @property
+    def used(self) -> list[int]:
+        return [*self.x, *self.y, *self.w]
+
+    @property
+    def predictors(self) -> list[str]:
+        names = [self.names[j] for j in self.x]
+        return names if self.degree == 1 else powers(names[0], self.degree)
+
+    @property
+    def responses(self) -> list[str]:
+        return [self.names[j] for j in self.y]
+
+
+def powers(name: str, degree: int) -> list[str]:
+    return [name if k == 1 else f"{name}^{k}" for k in range(1, degree + 1)]
+
+
+def select(
+    table: Table, y: Sequence[str], x: Sequence[str], drop: Sequence[str], weights: str | None
+) -> Selection:
+    """Without ``x``, the predictors are all columns that have no other role."""
+    names = [name or f"V{j + 1}" for j, name in enumerate(table.names)]
+    ys, xs, dropped = (_places(names, given) for given in (y, x, drop))
+    w = [] if weights is None else [_place(names, weights)]
+    taken = [*ys, *xs, *dropped, *w]
+    for j in taken:
+        if taken.count(j) > 1:
+            raise InputError(f"the column {names[j]!r} is named twice in the options")
+
+    blank, rest = [], []
+    for j in sorted(set(range(len(names))) - set(taken)):
+        cells = [row[j] if j < len(row) else "" for row in table.sample]
+        first = j == len(blank) or table.names[j] == _ROW_NAMES[-1]
+        if not table.names[j] and table.sample and not any(map(str.strip, cells)):
+            blank.append(j)
+        elif table.names[j] in _ROW_NAMES and first and are_row_names(cells):
+            table.note(f"Set aside column {j + 1}, which has no name, as row names.")
+        else:
+            rest.append(j)
+    if unused := sorted(dropped + rest if x else dropped):
+        table.note(f"Not used: {', '.join(names[j] for j in unused)}.")
+    chosen = Selection(names, xs if x else rest, ys, w, blank)
+    check_width(len(chosen.x) + len(chosen.y))
+    seen = {INTERCEPT}
+    for j in chosen.used:
+        if not table.names[j]:
+            table.note(f"Column {j + 1} has no name, and is called {names[j]}.")
+        if names[j] in seen:
+            raise InputError(f"the name {names[j]!r} is taken twice: rename or --drop the column")
+        seen.add(names[j])
+    return chosen
+
+
+def listed(names: Sequence[str]) -> list[str]:
+    """Return these names, and the parts of any that is a list with commas."""
+    return [*names, *(part for name in names if "," in name for part in name.split(","))]
+
+
+def _places(names: list[str], given: Sequence[str]) -> list[int]:
+    known = set(map(folded, names))
+    parts = [
+        part for text in given for part in ([text] if folded(text) in known else text.split(","))
+    ]
+    return [_place(names, part) for part in parts]
+
+
+def _place(names: list[str], name: str) -> int:
+    found = [j for j, own in enumerate(names) if own == name] or [
+        j for j, own in enumerate(names) if folded(own) == folded(name)
+    ]
+    if len(found) > 1:
+        places = " and ".join(str(j + 1) for j in found)
+        raise InputError(f"columns {places} are each called {name!r}")
+    if not found:
+        shown = ", ".join(map(repr, names[:30])) + ", …" * (len(names) > 30)
+        raise unknown("column", name, names, f"the columns are {shown}")
+    return found[0]

@@ -1,0 +1,50 @@
+"""A method's further arguments, from ``--set NAME=VALUE``."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..oracle.errors import InputError, unknown
+from ..oracle.numbers import array
+from ..oracle.rounding import rounded
+from ..properties import Method
+from ..properties.method import Argument
+from .delimited import opened
+from .formats import naming
+from .table import Reading
+
+
+def further_arguments(
+    method: Method, wanted: Sequence[Argument], settings: Sequence[str], reading: Reading
+) -> dict[str, Any]:
+    """A value is a number, a list ``1,2``, a matrix ``1,0;0,1``, or ``@FILE`` of such rows."""
+    known, args = {argument.name.lower(): argument for argument in wanted}, {}
+    for setting in settings:
+        name, equals, text = map(str.strip, setting.partition("="))
+        if not equals:
+            raise InputError(f"--set takes NAME=VALUE, not {setting!r}")
+        if (argument := known.get(name.lower())) is None:
+            others = ", ".join(each.name for each in wanted) or "none"
+            raise unknown("argument", name, known, f"{method.name} takes {others}")
+        if argument.name in args:
+            raise InputError(f"{argument.name} is set twice")
+        if text.startswith("@"):
+            with naming(Path(text[1:])), opened(Path(text[1:]), reading.encoding) as file:
+                text = file.read()
+        rows = [re.split(r"\s*,\s*|\s+", r.strip()) for r in re.split("[;\n]", text) if r.strip()]
+        values = array(argument.name, rows)
+        if len(argument.axes) == 1 and 1 in values.shape:
+            values = values.ravel()
+        elif not argument.axes and values.size == 1:
+            values = values.reshape(())
+        if argument.whole:
+            if any(value.denominator != 1 or abs(value) >= 2**53 for value in values.flat):
+                raise InputError(f"{argument.name} takes whole numbers, not {text.strip()[:60]}")
+            values = rounded(values).astype(int)
+        elif reading.float64:
+            values = rounded(values)
+        args[argument.name] = values if values.ndim else values.item()
+    if missing := [argument.name for argument in wanted if argument.name not in args]:
+        raise InputError(f"{method.name} needs {' '.join(f'--set {name}=…' for name in missing)}")
+    return args

@@ -1,0 +1,124 @@
+"""The fields of an exact answer, for the terminal and as JSON."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..oracle import Rational, Value
+from ..oracle.numbers import Array, check_digits
+from ..oracle.values import elementwise
+from .digits import TINY, written
+from .fit import Fit
+from .layout import aligned, heading, usage
+
+BESIDE = ("stderr", "t", "p", "ci")
+"""The fields that have an entry for each coefficient."""
+INFERENCE = ("coef", *BESIDE, "rss", "df", "sigma2", "r2", "adj_r2", "f")
+STATISTIC_DIGITS = 6
+COEFFICIENT_DIGITS = 15
+
+
+@dataclass(frozen=True, eq=False)
+class _Field:
+    value: Value
+    text: Array
+    labels: list[list[str] | None]
+    """The names along each axis."""
+
+    def floats(self) -> Array:
+        floats = np.zeros(self.text.shape)
+        if (large := self.text != TINY).all():
+            return np.asarray(self.value, float)
+        if large.any():
+            floats[large] = np.asarray(self.value[large], float)
+        return floats
+
+
+class Solution:
+    def __init__(self, fit: Fit, digits: int | None, inference: bool, fractions: bool) -> None:
+        check_digits(COEFFICIENT_DIGITS if digits is None else digits)
+        inference = inference and fit.least_squares
+        self._fit, self._fractions, answer = fit, fractions, fit.solve(inference)
+        self._fields: dict[str, _Field] = {}
+        self._facts: dict[str, Any] = {}
+        for name in INFERENCE if inference else fit.method.returns:
+            if not isinstance(value := getattr(answer, name), Value):
+                self._facts[name] = np.asarray(value).tolist()
+                continue
+            usual = STATISTIC_DIGITS if name in BESIDE else COEFFICIENT_DIGITS
+            text = written(value, digits or usual)
+            self._fields[name] = _Field(value, text, self._labels(name, value.shape))
+        for name in ("rank", "unique"):
+            if hasattr(answer, name):
+                self._facts[name] = np.asarray(getattr(answer, name)).tolist()
+
+    def _labels(self, name: str, shape: tuple[int, ...]) -> list[list[str] | None]:
+        labels: list[list[str] | None] = [None] * len(shape)
+        if name in ("coef", "coefs", *BESIDE):
+            axis = int(name == "coefs")
+            if len(names := self._fit.names(shape[axis])) == shape[axis]:
+                labels[axis] = names
+            if name not in BESIDE and len(shape) == axis + 2:
+                labels[-1] = self._fit.selection.responses
+        return labels
+
+    def json(self) -> dict[str, Any]:
+        fields = self._fields.items()
+        report = {name: _nested(field.floats(), field.labels) for name, field in fields}
+        report |= self._facts | usage(self._fit)
+        report["decimal"] = {name: _nested(field.text, field.labels) for name, field in fields}
+        if self._fractions:
+            report["exact"] = {
+                name: _nested(elementwise(str, field.value.entries()), field.labels)
+                for name, field in fields
+                if isinstance(field.value, Rational)
+            }
+        return report
+
+    def text(self) -> str:
+        named: dict[str, Array] = {}
+        names, blocks, scalars = [], [], []
+        for name, field in self._fields.items():
+            text, labels = field.text, field.labels
+            if self._fractions and isinstance(field.value, Rational):
+                text = elementwise(str, field.value.entries())
+            if not text.ndim:
+                scalars.append([name, text.item()])
+            elif labels[0] and text.ndim == 1:
+                names, named[name] = labels[0], text
+            elif labels[0]:
+                titles = labels[1] or ["2.5%", "97.5%"]
+                names, named = labels[0], named | dict(zip(titles, text.T, strict=True))
+            else:
+                blocks.append(_block(name, text, labels))
+        if named:
+            blocks.insert(0, aligned([["", *named], *zip(names, *named.values(), strict=True)]))
+        scalars += [
+            [name, "not defined" if fact is None else str(fact)]
+            for name, fact in self._facts.items()
+            if name != "unique"
+        ]
+        blocks.append(aligned(scalars, slice(0)))
+        if self._facts.get("unique") is False:
+            blocks.append(
+                ["The answer is not unique: this is one of those that are equally right."]
+            )
+        return "\n\n".join("\n".join(lines) for lines in [heading(self._fit), *blocks] if lines)
+
+
+def _block(name: str, text: Array, labels: list[list[str] | None]) -> list[str]:
+    """Lay out an array with a numbered line for each entry of its first axis."""
+    titles = [
+        " ".join(axis[i] for axis, i in zip(labels[1:], index, strict=True) if axis)
+        for index in np.ndindex(text.shape[1:])
+    ]
+    rows = ([str(i + 1), *np.ravel(row)] for i, row in enumerate(text))
+    return aligned([[name, *titles], *rows])
+
+
+def _nested(values: Array, labels: list[list[str] | None]) -> Any:
+    if not any(labels):
+        return values.tolist()
+    items = [_nested(values[i, ...], labels[1:]) for i in range(len(values))]
+    return dict(zip(labels[0], items, strict=True)) if labels[0] else items

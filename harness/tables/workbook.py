@@ -1,0 +1,90 @@
+"""A sheet of an Excel workbook."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import openpyxl
+
+from ..oracle.errors import InputError, unknown
+from .header import SAMPLE_ROWS, Row, find_header, folded
+from .table import Part, Reading, Table, batch_rows, counted, text_batch
+
+
+def read_workbook(path: Path, wanted: Sequence[str], reading: Reading) -> Table:
+    with sheet_rows(path, reading.sheet, wanted) as (rows, notes, _):
+        first = list(islice(rows, SAMPLE_ROWS + (reading.header or 0)))
+    header = find_header(first, wanted, reading)
+    width = len(header.names)
+
+    def parts(places: Sequence[int]) -> Iterator[tuple[Part, float]]:
+        last, count = header.row, 0
+        with sheet_rows(path, reading.sheet, wanted) as (rows, _, height):
+            below = (row for row in rows if row[0] > header.row)
+            while batch := list(islice(below, batch_rows(width))):
+                for number, cells in batch:
+                    if any(cells[width:]):
+                        raise InputError(f"row {number} has a cell to the right of the table")
+                last, count = batch[-1][0], count + len(batch)
+                yield text_batch(batch, places), min(last / height, 1.0)
+        if empty := last - header.row - count:
+            table.note(f"Passed over {counted(empty, 'empty row')}.")
+
+    table = Table(path, header.names, parts, header.sample, notes + header.notes)
+    return table
+
+
+@contextmanager
+def sheet_rows(
+    path: Path, name: str | None, wanted: Sequence[str] = ()
+) -> Iterator[tuple[Iterator[Row], list[str], int]]:
+    """Open the sheet of this name, or else the first with a wanted cell, or with any.
+
+    Give its rows, a note on the choice, and the height that it claims.
+    """
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="openpyxl")  # of styles and extensions
+        try:
+            with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
+                heights = {sheet.title: sheet.max_row or 1 for sheet in book.worksheets}
+                sheet = _choose(book.worksheets, name, set(map(folded, wanted)))
+                others = ", ".join(repr(title) for title in heights if title != sheet.title)
+                notes = [f"Read the sheet {sheet.title!r}, not {others}."] if others else []
+                yield _rows(sheet), notes, heights[sheet.title]
+        except (BadZipFile, KeyError, SyntaxError) as error:
+            raise InputError(f"it is not a readable workbook: {error}") from None
+
+
+def _choose(sheets: list[Any], name: str | None, wanted: set[str]) -> Any:
+    def merit(sheet: Any) -> tuple[bool, bool]:
+        cells = {folded(cell) for _, cells in islice(_rows(sheet), 20) for cell in cells}
+        return not wanted.isdisjoint(cells), bool(cells)
+
+    if name is None:
+        return max(sheets, key=merit)
+    for sheet in sheets:
+        if folded(sheet.title) == folded(name):
+            return sheet
+    raise unknown("sheet", name, [sheet.title for sheet in sheets])
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs record too few rows
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if any(cells := list(map(_text, values))):
+            yield number, cells
+
+
+def _text(value: Any) -> str:
+    """A number is the shortest decimal of its float, spelled without a decimal mark."""
+    if isinstance(value, float) and (decimal := Decimal(repr(value))).is_finite():
+        sign, digits, power = decimal.normalize().as_tuple()
+        if value.is_integer() and abs(value) < 2**53:
+            return str(int(value))
+        return f"{'-' * sign}{''.join(map(str, digits))}e{power}"
+    return "" if value is None else str(int(value) if isinstance(value, bool) else value).strip()
