@@ -70,16 +70,12 @@ def rows_of(X: Any, y: Any, weights: Any) -> Rows | None:
     """Return the rows, if these are exactly their ``arguments``."""
     if not (isinstance(X, StandIn) and isinstance(y, StandIn)):
         return None
-    for given, own in zip((X, y, weights), arguments(X.rows, y.ndim == 2), strict=True):
-        if given is None or own is None:
-            if given is not own:
-                return None
-        elif (
-            not (isinstance(given, StandIn) and given.rows is own.rows)
-            or given.columns != own.columns
-        ):
-            return None
-    return X.rows if y.ndim == 2 or X.rows.outputs == 1 else None
+    rows, many = X.rows, y.ndim == 2
+    given, own = (
+        [(each.rows, each.columns) if isinstance(each, StandIn) else each is None for each in trio]
+        for trio in ((X, y, weights), arguments(rows, many))
+    )
+    return rows if given == own and (many or rows.outputs == 1) else None
 
 
 def _loaded(value: Any) -> Any:

@@ -71,7 +71,7 @@ def are_row_names(cells: Sequence[str]) -> bool:
 
 def _guess(rows: Sequence[Row], wanted: Sequence[str]) -> int:
     numeric = [sum(map(looks_numeric, cells)) for _, cells in rows]
-    usual = max(1, statistics.median_high(numeric))
+    usual = max(1, statistics.median_high(numeric[len(rows) // 2 :]))
     start = next((i for i, count in enumerate(numeric) if count >= usual), len(rows))
     names = set(map(folded, wanted))
 

@@ -16,7 +16,7 @@ from .layout import aligned, heading, usage
 _CONCLUSIONS = {
     Cause.FREE: "The coefficients are exact.",
     Cause.EXACT: "The coefficients are exact.",
-    Cause.PRINTING: "Every digit is right: the printed precision explains the rest.",
+    Cause.PRINTING: "The printed precision explains all that differs.",
     Cause.CONDITIONING: "The conditioning of the data{} explains the digits that are lost.",
     Cause.METHOD: (
         "The conditioning of the data{} explains the digits that are lost, "
