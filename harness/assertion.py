@@ -61,9 +61,9 @@ def assert_solves(method: str | Method, answer: Any, *arguments: Any, **keywords
             return
     if standard.class_ not in _WHY:
         raise IllConditionedError(
-            f"the data are too ill conditioned to judge by (κ = {standard.condition:.3g}): "
-            "no budget tells right code from wrong here. Scale or centre the columns, or drop "
-            "those that nearly repeat others"
+            f"no budget tells right code from wrong on these data (κ = {standard.condition:.3g}): "
+            f"they are too ill conditioned, or not a problem that {problem.method.name} is judged "
+            "on. If the first, scale or centre the columns, or drop those that nearly repeat others"
         )
     if not finite:
         raise AssertionError(f"{head} The answer has values that are not finite.")

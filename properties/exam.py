@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..oracle.data import with_ones
+from ..oracle.errors import InputError
 from ..oracle.numbers import Floats
 from .measures import correct_digits, norm
 from .problem import Problem
@@ -31,7 +32,10 @@ class Exam(ABC):
         self.problem = problem
         self.precision = PRECISIONS[problem.options.dtype]
         self.answer = problem.method.solve(problem.args, problem.options)
-        self.A, self.Y = self.weighted()
+        with np.errstate(over="ignore"):
+            self.A, self.Y = self.weighted()
+        if not (np.isfinite(self.A).all() and np.isfinite(self.Y).all()):
+            raise InputError("the weighted data are too large for floats: rescale them")
         self.D = column_norms(self.A)
 
     def unweighted(self) -> tuple[Floats, Floats]:
@@ -57,7 +61,7 @@ class Exam(ABC):
 
     @property
     def must_answer(self) -> bool:
-        """Whether an exception is a fault, although the problem is not ordinary."""
+        """Whether giving no answer is a fault, although the problem is not ordinary."""
         return False
 
     @property

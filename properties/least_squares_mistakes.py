@@ -124,6 +124,22 @@ def _is_ridge(seen: Observation, penalised: slice, lam: float) -> bool:
     return exam.distance(seen.result, predicted) <= exam.error(seen.result) / 10
 
 
+def intercept_in_the_norm(evidence: Evidence) -> str | None:
+    def matches(seen: Observation) -> bool:
+        exam = seen.exam
+        predicted = {"coef": truncated(exam.A, exam.Y, exam.answer.rank)}
+        return exam.distance(seen.result, predicted) <= exam.error(seen.result) / 100
+
+    failures = spread(evidence.failures)
+    if (
+        evidence.class_ is Class.DEGENERATE
+        and len(failures) >= WITNESSES
+        and all(map(matches, failures))
+    ):
+        return "The intercept is counted in the norm, as if its ones were a column of X."
+    return None
+
+
 MISTAKES = (
     *WEIGHT_MISTAKES,
     *INTERCEPT_MISTAKES,

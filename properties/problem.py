@@ -29,6 +29,8 @@ class Options:
     def __post_init__(self) -> None:
         for name, annotation in Options.__annotations__.items():
             choices = get_args(annotation) or (False, True)
+            if np.ndim(getattr(self, name)):
+                raise InputError(f"{name} is an option here, not data: give {choices[-1]!r}")
             if getattr(self, name) not in choices:
                 raise unknown(f"value of {name}", getattr(self, name), map(str, choices))
 

@@ -23,13 +23,14 @@ _NO_RECURRENCE = " It did not do so again in a fresh process."
 
 
 def group(
-    trials: Sequence[Trial], session: Session, rules: Rules
+    trials: Sequence[Trial], session: Session, rules: Rules, decisive: bool
 ) -> list[tuple[Fault, list[Trial]]]:
     """Return the failing trials for each kind of fault and class of input, the gravest first."""
     groups: dict[tuple[Class, Fault], list[Trial]] = defaultdict(list)
     for trial in trials:
         for fault in rules.faults(trial):
-            groups[trial.class_, fault].append(trial)
+            if _counts(trial, fault) == decisive and (decisive or fault.kind != "slow"):
+                groups[trial.class_, fault].append(trial)
     misses = sorted(groups.get((Class.ORDINARY, WRONG_ANSWER), ()), key=lambda trial: -trial.error)
     if misses and all(is_rounding_noise(trial, session) for trial in misses):
         groups[Class.ORDINARY, UNSTABLE] = groups.pop((Class.ORDINARY, WRONG_ANSWER))
@@ -42,6 +43,11 @@ def group(
     for class_, fault in sorted(groups, key=lambda key: (key[1].verdict != "wrong", key[0].turn)):
         gravest.setdefault((class_, fault.kind), (fault, groups[class_, fault]))
     return list(gravest.values())
+
+
+def _counts(trial: Trial, fault: Fault) -> bool:
+    """Whether a fault touches the verdict. No conditioning excuses a crash or a changed input."""
+    return trial.decisive or fault.kind in ("crash", "changes-input")
 
 
 def finding(
@@ -80,7 +86,7 @@ def finding(
     )
     return Finding(
         kind="depends-on-history" if exhibit.history else fault.kind,
-        verdict=fault.verdict if shown.decisive else "certified",
+        verdict=fault.verdict if _counts(shown, fault) else "certified",
         input_class=shown.class_.value,
         message=describe(fault, shown) + _NO_RECURRENCE * (not exhibit.recurs),
         diagnosis=diagnosis,

@@ -1,5 +1,6 @@
 """A request to certify, checked in full before anything runs."""
 
+import os
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import fields, replace
@@ -43,6 +44,9 @@ class Job:
         for keyword in sorted(keywords.keys() - set(KEYWORDS)):
             raise unknown("option", keyword, KEYWORDS)
         given = {keyword: value for keyword, value in keywords.items() if value is not None}
+        for keyword in given.keys() & {"baseline", "data", "python"}:
+            if not isinstance(given[keyword], str | os.PathLike):
+                raise InputError(f"{keyword} must be a path, not {given[keyword]!r}")
         self.settings = Settings.read({k: v for k, v in given.items() if k in _SETTINGS})
         options = {k: v for k, v in given.items() if k in _OPTIONS}
         self.subjects = [

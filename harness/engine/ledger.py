@@ -18,7 +18,7 @@ class Ledger:
         """The first way in which each law was broken."""
 
     def enter(self, part: str, name: str, trial: Trial | None) -> Trial | None:
-        if trial is not None and trial.decisive:
+        if trial is not None:
             self._trials[part, name][trial] = None
         return trial
 

@@ -61,13 +61,18 @@ def laws(method: Method, options: Options) -> dict[str, Law]:
     return {law.claims.__name__: law for law in method.laws if law.applies(options)}
 
 
+def deck_check(class_: Class) -> str:
+    """Name the check that a class belongs to. A badly scaled problem can only crash a subject."""
+    return (Class.HARD if class_ is Class.SCALED else class_).value
+
+
 def outline(method: Method, options: Options, corpus: Corpus) -> dict[str, list[str]]:
     """Name the checks of a run: one for each case, each law and each class of the deck."""
-    targets = {family.target for family in deck.families_for(method, options)} - {Class.SCALED}
+    targets = {deck_check(family.target) for family in deck.families_for(method, options)}
     return {
         "case": [*corpus.problems, *corpus.without_data],
         "law": list(laws(method, options)),
-        "deck": [class_.value for class_ in Class if class_ in targets],
+        "deck": [class_.value for class_ in Class if class_.value in targets],
     }
 
 

@@ -58,7 +58,7 @@ class Rules:
 
     def refused(self, trial: Trial) -> bool:
         """Whether it failed loudly, on a problem that allows it."""
-        if self.passed(trial) or (exception(trial) and trial.problem.exam.must_answer):
+        if self.passed(trial) or (trial.answer is None and trial.problem.exam.must_answer):
             return False
         if trial.class_ is Class.ORDINARY:
             return trial.problem.exam.may_refuse and exception(trial) in _REFUSALS

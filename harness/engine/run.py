@@ -43,7 +43,7 @@ class Run:
     def result(self) -> Result:
         corpus = plan.corpus(self.method, self.options, self.settings.data, self.settings.cases)
         posed = [("case", name, problem) for name, problem in corpus.problems.items()]
-        posed += [("deck", p.exam.standard.class_.value, p) for p in self._deck()]
+        posed += [("deck", plan.deck_check(p.exam.standard.class_), p) for p in self._deck()]
         posed.sort(key=lambda item: _turn(item[-1]))
         for part, name, problem in self._steps("corpus and deck", posed):
             self.ledger.enter(part, name, self._try(problem, "corpus" if part == "case" else part))
@@ -97,7 +97,7 @@ class Run:
         seed, scale = self.settings.seed, EFFORTS[self.settings.effort]
         for family in self._steps("solving exactly", deck.families_for(self.method, self.options)):
             self.runner.poll()  # the subject loads meanwhile
-            yield from plan.dealt(self.method, self.options, family, seed, scale)
+            yield from plan.dealt(self.method, self.options, family, seed, max(scale, family.rare))
 
     def _try(self, problem: Problem, part: str) -> Trial | None:
         """Return the trial of a problem, making it if this is the first time of asking."""
@@ -142,12 +142,10 @@ class Run:
         return None if trial is None or trial.answer is None else problem.exam.digits(trial.answer)
 
     def _findings(self, trials: list[Trial], decisive: bool) -> list[Finding]:
-        chosen = [trial for trial in trials if trial.decisive == decisive]
-        groups = findings.group(chosen, self.session, self.rules)
+        groups = findings.group(trials, self.session, self.rules, decisive)
         found = []
         for fault, failures in self._steps("shrinking", groups):
-            if not decisive and fault.kind not in ("unstable", "singular"):
-                continue
+            chosen = [trial for trial in trials if trial.decisive == failures[0].decisive]
             if finding := findings.finding(
                 self.subject, fault, failures, chosen, self.session, self.rules
             ):
@@ -164,6 +162,8 @@ class Run:
     def _notes(self, corpus: plan.Corpus, ended_early: bool) -> Iterator[str]:
         if ended_early:
             yield "The run ended early, since too many calls hung or died."
+        if not self.runner.isolated:
+            yield "It ran in the caller's process, so no finding was confirmed in a fresh one."
         if self.left_out:
             yield f"{len(self.left_out)} more were left out: {', '.join(self.settings.exclude)}."
         if corpus.without_data:

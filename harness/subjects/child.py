@@ -54,7 +54,8 @@ def silence() -> None:
 def can_fork() -> bool:
     """Whether a fork of this process would work: one whose library runs threads might hang.
 
-    BLAS stops its own threads for a fork, so they are counted after a trial.
+    BLAS stops its own threads for a fork, so they are counted after a trial. The allocator's
+    thread, which Arrow starts when pandas is imported, is made to survive one.
     """
     if sys.platform != "linux":
         return False
@@ -62,7 +63,11 @@ def can_fork() -> bool:
     if not pid:
         os._exit(0)
     os.waitpid(pid, 0)
-    return len(list(Path("/proc/self/task").iterdir())) <= threading.active_count()
+    try:
+        names = [path.read_bytes().strip() for path in Path("/proc/self/task").glob("*/comm")]
+    except OSError:  # a thread has just ended
+        return False
+    return sum(name != b"jemalloc_bg_thd" for name in names) <= threading.active_count()
 
 
 def supervise(fit: Callable[..., Any], requests: IO[bytes], replies: IO[bytes]) -> NoReturn:

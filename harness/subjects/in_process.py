@@ -4,6 +4,7 @@ import random
 import signal
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ def _expire(*_: object) -> None:
 class InProcess(Runner):
     """It survives exceptions, ``sys.exit`` and endless loops in Python, but not a segfault."""
 
+    isolated = False
+
     def __init__(self, fit: Callable[..., Any], timeout: float) -> None:
         self._fit, self._timeout = fit, timeout
 
@@ -37,15 +40,19 @@ class InProcess(Runner):
     def _timed(self, arguments: Sequence[Any]) -> Outcome:
         if not hasattr(signal, "SIGPROF") or threading.current_thread() != threading.main_thread():
             return call(self._fit, arguments)
-        handler = signal.signal(signal.SIGPROF, _expire)
-        timer = signal.setitimer(signal.ITIMER_PROF, self._timeout, 0.1)
+        # Sleep cannot be told from waiting for a core here, so the wall clock gets far longer.
+        limits = {
+            (signal.SIGPROF, signal.ITIMER_PROF): self._timeout,
+            (signal.SIGALRM, signal.ITIMER_REAL): 6 * self._timeout,
+        }
         try:
-            return call(self._fit, arguments)
+            with ExitStack() as stack:
+                for (number, timer), seconds in limits.items():
+                    stack.callback(signal.signal, number, signal.signal(number, _expire))
+                    stack.callback(signal.setitimer, timer, *signal.setitimer(timer, seconds, 0.1))
+                return call(self._fit, arguments)
         except _Timeout:
             return Outcome(failure="timeout")
-        finally:
-            signal.setitimer(signal.ITIMER_PROF, *timer)
-            signal.signal(signal.SIGPROF, handler)
 
     def poll(self) -> None:
         """A function is loaded already."""

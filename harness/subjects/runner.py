@@ -10,6 +10,8 @@ from ..properties.calls import Outcome
 class Runner(ABC):
     version = ""
     """The library's name and version, for a built-in subject."""
+    isolated = True
+    """Whether it runs in a process of its own."""
 
     @abstractmethod
     def call(self, arguments: Sequence[Any]) -> Outcome:

@@ -37,11 +37,13 @@ def suite(
     """
     __tracebackhide__ = True
     try:  # the baseline waits for collection, which knows the suite's name and the options
-        job = Job(subject, method, {**keywords, "baseline": None})
+        job = Job(subject, method, {**keywords, "baseline": None, "update_baseline": None})
     except InputError as error:
         raise InputError(str(error)) from None
     if len(job.subjects) > 1:
         raise InputError(f"{subject} is a whole library: a suite takes one of its solvers")
+    if not isinstance(known_failures, Mapping | None):
+        raise InputError("known_failures must map each kind of finding, or test id, to a reason")
     asked = subject, method, keywords, known_failures or {}
     return type("Suite", (Tests,), {"asked": asked, "states": {}})
 
@@ -172,6 +174,8 @@ class Tests:
     def test_known_failure(self, request: pytest.FixtureRequest, name: str) -> None:
         state = self._state(request.node)
         if not state.known.still_fails(name, state.result(request), state.job.requirement):
+            if vars(request.config.option).get("lsqcert_seed") is not None:
+                pytest.skip("a rare fault need not show on another seed than the project's")
             pytest.fail(
                 f"The known failure {name} now passes: take it off the list.", pytrace=False
             )

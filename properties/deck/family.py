@@ -68,3 +68,5 @@ class Family:
     weights: Companion
     when: Callable[[Options], object]
     """The options under which it can land in its class."""
+    rare: bool = False
+    """Whether its faults show on so few draws that even a quick run needs the whole quota."""

@@ -26,6 +26,11 @@ class ConvexExam(PenalisedExam):
     """The penalty is ``Σ l1ⱼ|bⱼ|``. Without it or a constraint, this is linear least squares."""
 
     @property
+    def orthogonal(self) -> bool:
+        signals = abs(self.A.T @ self.Y)[self.problem.options.slopes]
+        return super().orthogonal and all(clear_of(signals, _thresholds(fit)) for fit in self.fits)
+
+    @property
     def fits(self) -> tuple[ConvexFit, ...]:
         """The oracle's fits, in the order of ``columns``."""
         return (self.answer,)
@@ -114,12 +119,7 @@ class GridExam(ConvexExam):
     def orthogonal(self) -> bool:
         coef, outputs = self.columns(self.expected), self.data.Y.shape[1]
         starts = (np.roll(coef, shift, axis=1) for shift in range(0, coef.shape[1], outputs))
-        signals = abs(self.A.T @ self.Y)[self.problem.options.slopes]
-        return (
-            super().orthogonal
-            and all(self.cold(start, coef) for start in starts)
-            and all(clear_of(signals, _thresholds(fit)) for fit in self.fits)
-        )
+        return super().orthogonal and all(self.cold(start, coef) for start in starts)
 
 
 class AdaptiveExam(ConvexExam):

@@ -137,6 +137,11 @@ class LeastNormExam(LeastSquaresExam):
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         return (LeastSquaresExam if self.answer.unique else CoefficientExam).sensitivity(self, A, Y)
 
+    @property
+    def must_answer(self) -> bool:
+        """Singular problems are what this method is for."""
+        return not self.answer.unique and self.standard.decisive
+
     def slopes(self, X: Floats, Y: Floats) -> Floats:
         return truncated(X, Y, self.answer.rank - self.problem.options.ones)
 

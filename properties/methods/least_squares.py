@@ -10,7 +10,7 @@ from ..exam import Exam
 from ..exams.convex import ConvexExam
 from ..exams.least_squares import LeastNormExam, LeastSquaresExam
 from ..laws import least_squares as laws
-from ..least_squares_mistakes import MISTAKES
+from ..least_squares_mistakes import MISTAKES, intercept_in_the_norm
 from ..method import DESIGN, RESPONSE, Method
 from ..option_mistakes import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
 from ..penalty_mistakes import POSITIVE_MISTAKES, roughly
@@ -29,7 +29,7 @@ OLS = Method(
     returns=("coef",),
     reference=ols,
     exam=_exam,
-    families=FAMILIES,
+    families=tuple(replace(each, rare=each.name == "dummy trap") for each in FAMILIES),
     laws=(
         laws.weighted_orthogonality,
         laws.normal_equations,
@@ -65,6 +65,7 @@ MIN_NORM = replace(
     summary="The least-squares solution of least ‖b‖, the intercept left out of the norm",
     reference=min_norm,
     exam=LeastNormExam,
+    mistakes=(intercept_in_the_norm, *MISTAKES),
     families=(*FAMILIES, _INDEPENDENT_ROWS),
     laws=(laws.least_norm, *(law for law in OLS.laws if law is not laws.complementary_slackness)),
     accepts=("intercept", "weights", "outputs"),

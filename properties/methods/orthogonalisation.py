@@ -7,7 +7,7 @@ import numpy as np
 
 from ...oracle.methods.orthogonalisation import gram_schmidt, qr
 from ...oracle.numbers import Floats
-from ..deck.families import FAMILIES
+from ..deck.families import FAMILIES, family
 from ..exam import Exam, Result
 from ..exams.orthogonalisation import GramSchmidtExam, QRExam
 from ..laws import orthogonalisation as laws
@@ -15,6 +15,7 @@ from ..laws.least_squares import qr_equivalence
 from ..measures import norm
 from ..method import DESIGN, Method
 from ..mistakes import Mistake, another_answer, squared_condition
+from ..standards import Class
 
 
 def _other_factors(text: str, change: Callable[[Floats, Floats], tuple[Floats, Floats]]) -> Mistake:
@@ -33,12 +34,17 @@ _TRANSPOSED = _other_factors("The triangular factor is transposed.", lambda Z, T
 
 _LEFT_OUT = (
     "five thousand rows",  # right code often forms n×n reflections
-    "dozens of columns",  # the exact factors grow quickly with the columns
+    "dozens of columns",  # the exact factors of floats grow quickly with the columns
     "dependent to rounding",  # the last column of Q is then all rounding error
     "extreme y",
     "zero y",
 )
-_FAMILIES = tuple(family for family in FAMILIES if family.name not in _LEFT_OUT)
+_FAMILIES = (
+    *(each for each in FAMILIES if each.name not in _LEFT_OUT),
+    family(
+        "more columns than one block", Class.ORDINARY, 1, lambda draw: draw.whole(-1, 1, 48, 35)
+    ),
+)
 
 QR = Method(
     name="qr",
@@ -47,7 +53,7 @@ QR = Method(
     returns=("Q", "R"),
     reference=qr,
     exam=QRExam,
-    families=tuple(family for family in _FAMILIES if family.name != "wide"),
+    families=tuple(each for each in _FAMILIES if each.name != "wide"),
     laws=(laws.factorisation, laws.orthonormality, qr_equivalence, laws.nested_spans),
     mistakes=(
         _other_factors(

@@ -77,6 +77,15 @@ def test_the_settings(cli, tmp_path, text, message):
     assert_refused(cli("certify", "numpy.linalg.lstsq"), message)
 
 
-def test_a_keyword():
-    with pytest.raises(lsqcert.InputError, match="did you mean 'intercept'"):
-        lsqcert.certify(lambda X, y: y, intercpt="first")
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"intercpt": "first"}, "did you mean 'intercept'"),
+        ({"weights": [1.0, 2.0]}, "weights is an option here"),
+        ({"exclude": 3}, "unknown kind of input 3"),
+        ({"baseline": True}, "baseline must be a path"),
+    ],
+)
+def test_a_keyword(keywords, message):
+    with pytest.raises(lsqcert.InputError, match=message):
+        lsqcert.certify(lambda X, y: y, **keywords)

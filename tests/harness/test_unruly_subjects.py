@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -99,7 +100,9 @@ def test_a_subject_with_threads_of_its_own_is_not_forked(certify_source):
 @pytest.mark.skipif(sys.platform != "linux", reason="functions are forked on Linux only")
 def test_a_function_is_isolated_too_and_no_process_is_left():
     script = """if True:
-        import ctypes, lsqcert, psutil
+        import contextlib, ctypes, lsqcert, psutil
+        with contextlib.suppress(ImportError):
+            import pyarrow  # it starts a thread
         report = lsqcert.certify(lambda X, y: ctypes.string_at(0), effort="quick")
         print(report.findings[0].kind, psutil.Process().children(recursive=True))
     """
@@ -117,3 +120,11 @@ def test_in_process_it_survives_a_loop_and_leaves_the_generators_alone(capsys):
     assert (report.verdict, report.findings[0].kind) == ("wrong", "slow")
     assert (random.getstate(), np.random.get_state()[1].tolist()) == before
     assert capsys.readouterr().out == ""
+
+
+def test_in_process_it_survives_a_sleep():
+    report = lsqcert.certify(
+        lambda X, y: time.sleep(1e5), effort="quick", timeout=0.05, isolate=False
+    )
+    assert report.findings[0].kind == "slow"
+    assert "caller's process" in str(report)

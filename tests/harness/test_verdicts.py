@@ -222,3 +222,38 @@ def test_penalty_scale(certify_source, scale, expression, status):
     """
     done = certify_source(source, "--method=ridge", "--penalty-scale", scale, "--require=right")
     assert done.exit_code == status
+
+
+def test_no_conditioning_excuses_a_crash_or_a_changed_input(certify_source):
+    done = certify_source("""
+        def fit(X, y):
+            scales = np.linalg.norm(X, axis=0)
+            if scales.min() and scales.max() > 1e13 * scales.min():
+                X[:] = 0
+                raise IndexError
+            return lstsq(X, y)
+    """)
+    assert done.kinds == {("crash", "badly-scaled"), ("changes-input", "badly-scaled")}
+    assert any(check["findings"] for check in done.result["checks"] if check["name"] == "hard")
+
+
+@pytest.mark.parametrize(
+    ("when_singular", "words"),
+    [("raise ValueError('singular')", "It raised ValueError"), ("pass", "counted in the norm")],
+)
+def test_least_norm_must_answer_singular_problems(certify_source, when_singular, words):
+    source = f"""
+        def fit(X, y):
+            A = np.column_stack([np.ones(len(X)), X])
+            if np.linalg.matrix_rank(A) < A.shape[1]:
+                {when_singular}
+            return lstsq(A, y)
+    """
+    done = certify_source(source, "--method=min-norm", "--intercept=first")
+    assert done.report["verdict"] == "fragile"
+    assert words in done.stdout
+
+
+def test_a_fault_past_the_first_block_of_a_qr(certify_source):
+    source = "def fit(X):\n Q, R = np.linalg.qr(X)\n R[:32, 32:] = 0\n return Q, R"
+    assert certify_source(source, "--method=qr").report["verdict"] == "wrong"

@@ -63,7 +63,7 @@ def test_one_step_is_demanded_only_where_no_start_is_close():
     assert pose("lasso-grid", X=EYE, y=[4, 0.5], lambdas=[2, 1, 2]).exam.orthogonal
     assert not pose("lasso", X=EYE, y=[4, 1], lam=1).exam.orthogonal  # on a knot
     assert not pose("lasso-grid", X=EYE, y=[4, 1], lambdas=[2, 1.98]).exam.orthogonal
-    assert pose("relaxed-lasso", X=EYE, y=[4, 1], lam=2, lam2=1).exam.orthogonal
+    assert pose("relaxed-lasso", X=EYE, y=[4, 1], lam=2, lam2=0.5).exam.orthogonal
     assert not pose("relaxed-lasso", X=EYE, y=[4, 1], lam=2, lam2=1.98).exam.orthogonal
 
 
