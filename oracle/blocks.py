@@ -37,7 +37,8 @@ class Column:
         if list(self.units) == [1]:
             return self.terms[0]
         pairs = zip(self.terms, self.units, strict=True)
-        return reduce(add, (rationals(term) * unit for term, unit in pairs))
+        values: Array = reduce(add, (rationals(term) * unit for term, unit in pairs))
+        return values
 
 
 Block: TypeAlias = Sequence[Column]

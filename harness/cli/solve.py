@@ -4,12 +4,14 @@ import codecs
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
 
 if TYPE_CHECKING:
     from ..tables.fit import Fit
+
+_Command: TypeAlias = Callable[..., None]
 
 PATH = click.Path(path_type=Path)
 DECIMAL = click.Choice(["point", "comma"], case_sensitive=False)
@@ -32,7 +34,7 @@ def _delimiter(_context: click.Context, _option: click.Parameter, name: str | No
     return character
 
 
-def encoding_option(*names: str, **keywords: Any) -> Any:
+def encoding_option(*names: str, **keywords: Any) -> Callable[[_Command], _Command]:
     return click.option(*names, metavar="NAME", default="utf-8", callback=_encoding, **keywords)
 
 
@@ -59,7 +61,7 @@ _OPTIONS = [
 ]
 
 
-def file_options(command: Callable[..., None]) -> Callable[..., None]:
+def file_options(command: _Command) -> _Command:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command

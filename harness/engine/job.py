@@ -4,6 +4,7 @@ import os
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -15,6 +16,7 @@ from ..subjects import built_in
 from ..subjects.launch import launch
 from ..subjects.runner import Runner
 from ..subjects.subject import Subject, resolve
+from .remote import remote_results
 from .run import Progress, Run
 from .settings import Settings
 
@@ -30,6 +32,7 @@ KEYWORDS = (
     "command",
     "python",
     "isolate",
+    "scheduler",
     "baseline",
     "update_baseline",
 )
@@ -54,6 +57,9 @@ class Job:
         ]
         self.requirement: Requirement = given.get("require", "certified")
         self._python, self._isolate = given.get("python"), given.get("isolate", True)
+        self._scheduler = given.get("scheduler")
+        elsewhere = given.keys() - {"scheduler", "baseline", "update_baseline"}
+        self._run = partial(_run_one, subject, method, {k: given[k] for k in elsewhere}, name)
         if self.requirement not in get_args(Requirement):
             raise unknown("requirement", self.requirement, get_args(Requirement))
         for record in (each.method for each in self.subjects):
@@ -98,12 +104,21 @@ class Job:
                 yield runner
 
     def results(self, progress: Progress = lambda *_: None) -> Iterator[Result]:
+        results = (
+            remote_results(self._scheduler, self._run, len(self.subjects))
+            if self._scheduler
+            else self._local_results(progress)
+        )
+        for result, stored in zip(results, self._stored, strict=True):
+            yield compared(result, stored) if stored else result
+
+    def _local_results(self, progress: Progress) -> Iterator[Result]:
         with closing(self._runners()) as runners:
-            for subject, stored, runner in zip(self.subjects, self._stored, runners, strict=True):
+            for subject, runner in zip(self.subjects, runners, strict=True):
                 result = Run(subject, runner, self.settings_for(subject), progress).result()
                 if note := subject.declares.get("note"):
                     result.notes.append(note)
-                yield compared(result, stored) if stored else result
+                yield result
 
     def report(self, results: list[Result]) -> Report:
         recorded = {
@@ -112,3 +127,13 @@ class Job:
             if name not in ("data", "cases")
         }
         return Report(results, {**recorded, "baseline": any(self._stored)}, self.requirement)
+
+
+def _run_one(
+    subject: Any, method: str | Method | None, keywords: Mapping[str, Any], name: str, index: int
+) -> Result:
+    """Make the job again, as a worker must, and run one of its subjects."""
+    job = Job(subject, method, keywords, name)
+    job.subjects, job._stored = [job.subjects[index]], [None]
+    (result,) = job.results()
+    return result

@@ -44,7 +44,7 @@ def allowance(fit: Any, rows: int, precision: Precision) -> Allowance:
     gram, basis, q = fit.data.gram, list(fit.basis), len(fit.coef)
     bounds = zeros(3, q)
     if not basis:
-        return Allowance(*bounds, 1.0)
+        return from_radii(np.zeros(q), 1, 1.0)
     square = gram[np.ix_(basis, basis)]
     C = _inverse(square)
     delta = precision.delta * max(1.0, math.sqrt(rows / STEADY_ROWS))
@@ -68,7 +68,7 @@ def allowance(fit: Any, rows: int, precision: Precision) -> Allowance:
     usual = np.maximum(np.maximum(stable, normwise), np.minimum(squared, right))
     bounds[:, basis] = stable, usual, squared
     units = np.outer(norms, norms)
-    return Allowance(*bounds, _condition(square / units, C * units))
+    return Allowance(bounds[0], bounds[1], bounds[2], _condition(square / units, C * units))
 
 
 def _inverse(square: Array) -> Array:
@@ -97,7 +97,6 @@ def _rational(balls: Array) -> Array:
     return elementwise(lambda ball: dyadic(ball.upper()), balls)
 
 
-def flat(radii: Array, condition: float) -> Allowance:
-    """Return an allowance that knows one kind of method."""
-    bounds = rationals(radii)
-    return Allowance(bounds, bounds, bounds, condition)
+def from_radii(radii: Array, share: float, condition: float) -> Allowance:
+    """Allow these errors, of which the data explain a share."""
+    return Allowance(rationals(radii * share), rationals(radii), rationals(radii), condition)

@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import click
 import pyarrow as pa
 
 from ..oracle.errors import InputError
@@ -79,7 +80,7 @@ def _text(path: Path, reading: Reading) -> str:
         raise InputError("it is not a list of coefficients (see --encoding)")
     with suppress(json.JSONDecodeError, RecursionError):
         return "\n".join(_from_json(json.loads(text, parse_float=str, parse_int=str)))
-    return text
+    return click.unstyle(text)
 
 
 def _from_json(value: Any) -> Iterator[str]:
@@ -94,7 +95,7 @@ def _from_json(value: Any) -> Iterator[str]:
         yield str(value)
     elif inner := [value[k] for k in value if folded(k) in (*_TITLES, "params")]:
         if isinstance(inner[0], list):  # as scikit-learn keeps them
-            yield from _from_json([value[k] for k in value if folded(k) in _INTERCEPTS[::4]])
+            yield from _from_json([value[k] for k in value if folded(k) in _INTERCEPTS])
         yield from _from_json(inner[0])
     else:
         yield from (f"{key}\t" + "\t".join(_from_json(item)) for key, item in value.items())
@@ -130,7 +131,7 @@ def _tokens(line: str) -> list[Token]:
     """A comma parts numbers unless it stands inside one: 0,5 or, among other fields, 1,234.5."""
     line = re.sub(r"^\s*\[\d+,?\]\s+(?=\S)|np\.float\d+|\barray\b", " ", line)
     line = re.sub(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3})", "'", line)
-    words = []
+    words: list[str] = []
     for quoted, piece in enumerate(line.split('"')):
         for word in _BREAKS.split(piece):
             alone = word != line.strip() and not word.startswith(",")
@@ -152,10 +153,8 @@ def _beside(lines: list[list[Token]]) -> Iterator[tuple[int, str]]:
             titles = [str(token).lower() for token in tokens]
         for i, (name, value) in enumerate(pairwise(tokens)):
             if isinstance(name, int) and _is_value(value) and (i < 2 or _is_value(tokens[i - 1])):
-                at = [k for k, title in enumerate(titles) if title in _TITLES]
-                if len(titles) == len(tokens) and at and at[-1] > i + 1 and at[0] != i + 1:
-                    value = tokens[at[-1]] if i or at[0] == 0 or "term" in titles else value
-                yield name, str(value)
+                at = next((k for k, title in enumerate(titles) if title in _TITLES), 0)
+                yield name, str(tokens[at] if len(titles) == len(tokens) and at > i else value)
 
 
 def _beneath(lines: list[list[Token]]) -> Iterator[tuple[int, str]]:

@@ -12,12 +12,12 @@ from flint import arb, fmpq
 
 from ..oracle import Rational
 from ..oracle.errors import InputError
-from ..oracle.linalg import product, zeros
+from ..oracle.linalg import product
 from ..oracle.numbers import Array, array, objects, rational
 from ..oracle.rounding import rounded
 from ..properties import Problem
 from ..properties.standards import PRECISIONS, Class
-from .allowance import Allowance, allowance, flat
+from .allowance import Allowance, allowance, from_radii
 from .coefficients import Printed
 from .fit import Fit
 
@@ -25,7 +25,7 @@ from .fit import Fit
 class Cause(StrEnum):
     """What explains a coefficient's error, from the mildest on."""
 
-    FREE = "any value is right"
+    FREE = "other values are right too"
     EXACT = "nothing is lost"
     PRINTING = "printed precision"
     CONDITIONING = "conditioning"
@@ -57,7 +57,8 @@ class Comparison:
 def compare(fit: Fit, answer: Any, printed: Printed, dtype: str) -> Comparison:
     texts = [text or "0" for text in printed.values]
     got = objects(map(rational, texts), (len(texts),))
-    slack = np.where([text is None for text in printed.values], fmpq(0), half_units(texts))
+    slack = half_units(texts)
+    slack[[text is None for text in printed.values]] = fmpq(0)
     coef, remarks, free = answer.coef, [], []
     exact = (coef if isinstance(coef, Rational) else coef.interval(512)[0]).entries()
     if fit.least_squares:
@@ -71,18 +72,21 @@ def compare(fit: Fit, answer: Any, printed: Printed, dtype: str) -> Comparison:
                 "that has the given values in the columns that depend on earlier ones."
             )
     elif all(abs(got - exact) <= slack):
-        allowed = flat(zeros(len(got)), math.nan)
+        allowed = from_radii(np.zeros(len(got)), 1, math.nan)
     else:
         allowed = _by_exam(fit, answer, got, dtype)
+        if not getattr(answer, "unique", True):
+            remarks.append("There are many exact answers. The given one is near another of them.")
+            free = np.flatnonzero(abs(got - exact) > slack).tolist()
 
     lines, errors = [], abs(got - exact)
-    same = rounded(got, dtype) == rounded(exact, dtype)
+    floats = rounded(got, dtype)
+    same = (floats == rounded(exact, dtype)) & np.isfinite(floats) & (floats != 0)
     for j, name in enumerate(fit.names(len(got))):
         tests = {
             Cause.FREE: j in free,
             Cause.EXACT: not errors[j],
-            Cause.PRINTING: errors[j] <= slack[j]
-            or (same[j] and 1e-30 < abs(float(arb(got[j]))) < 1e30),
+            Cause.PRINTING: errors[j] <= slack[j] or same[j],
             Cause.CONDITIONING: errors[j] <= slack[j] + allowed.stable[j],
             Cause.METHOD: errors[j] <= slack[j] + allowed.usual[j],
         }
@@ -145,20 +149,21 @@ def _by_exam(fit: Fit, answer: Any, got: Array, dtype: str) -> Allowance:
     exam = fit.method.exam(problem)
     standard, result = exam.standard, {"coef": rounded(got)}
     if not np.isfinite(result["coef"]).all():
-        return flat(zeros(len(got)), standard.condition)
+        raise InputError("a coefficient is beyond the range of float64")
     if standard.class_ is Class.SKIPPED:
         raise InputError(
             f"these are not the exact coefficients, but the data are too ill conditioned to say "
             f"whether rounding explains that (κ = {standard.condition:.3g})"
         )
-    if exam.error(result) <= standard.limit:
+    if (error := exam.error(result)) <= standard.limit:
         exact = np.asarray(answer.coef, float)
         radii = 2 * (abs(result["coef"] - exact) + np.spacing(abs(exact)))
-        return flat(radii, standard.condition)
+        return from_radii(radii, float(error <= standard.budget), standard.condition)
     bounds = exam.radii(result) if getattr(answer, "unique", True) else None
     if bounds is None or not np.isfinite(bounds["coef"]).all():
         raise InputError(
             f"these are not the coefficients that `solve` gives, but {fit.method.name} may have "
             "other right answers here, and rounded ones cannot be judged: print all their digits"
         )
-    return flat(bounds["coef"], standard.condition)
+    share = min(1.0, standard.budget / standard.limit)
+    return from_radii(bounds["coef"], share, standard.condition)

@@ -22,7 +22,7 @@ DELIMITERS = "\t;|, "
 """In order of preference: a file with semicolons may hold commas, but seldom the reverse."""
 PART_CHARACTERS = 2**22
 MAX_LINE = 2**22
-_NO_DATA = ' \t\r\n\u00a0,;|"\x1a'
+_NO_DATA = ' \t\r\n\u00a0,;|"`\x1a'
 
 
 @contextmanager

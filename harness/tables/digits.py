@@ -2,14 +2,15 @@
 
 import decimal
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from ..oracle import UndecidedError, Value
+from ..oracle import Rational, UndecidedError, Value
 from ..oracle.numbers import MAX_DIGITS, Array, objects
-from ..oracle.values import MAX_BITS, dyadic
+from ..oracle.values import MAX_BITS, dyadic, elementwise
 
 TINY = f"<1e-{MAX_DIGITS}"
 
@@ -20,12 +21,19 @@ def significant(value: fmpq, digits: int) -> str:
     >>> significant(fmpq(-2, 3), 3), significant(fmpq(1, 8), 5), significant(fmpq(10**9, 3), 2)
     ('-0.667', '0.125', '3.3e+8')
     """
+    return format(_rounded(value, digits), "g")
+
+
+def _rounded(value: fmpq, digits: int) -> Decimal:
     context = decimal.Context(digits, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
-    return format(context.divide(Decimal(str(value.p)), Decimal(str(value.q))), "g")
+    return context.divide(Decimal(str(value.p)), Decimal(str(value.q)))
 
 
 def written(value: Value, digits: int) -> Array:
     """Return the entries as text. One that no enclosure parts from 0 or a tie has a ``≈``."""
+    if isinstance(value, Rational):  # its bounds may spare the fractions
+        decimals = value._decide(partial(elementwise, partial(_rounded, digits=digits)))
+        return elementwise("{:g}".format, decimals)
     bits = 128 + 4 * digits
     last = min(8 * bits, MAX_BITS)
     while True:

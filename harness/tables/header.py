@@ -63,7 +63,7 @@ def find_header(rows: Sequence[Row], wanted: Sequence[str], reading: Reading) ->
 
 def are_row_names(cells: Sequence[str]) -> bool:
     """Whether these are all different, and each is a whole number or no number."""
-    labels = [cell.strip() for cell in cells]
+    labels = [re.sub(r"[.,]0$", "", cell.strip()) for cell in cells]
     return len(set(labels)) == len(labels) and all(
         label.isdecimal() or not looks_numeric(label) for label in labels
     )

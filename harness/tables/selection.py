@@ -55,14 +55,21 @@ def select(
         if taken.count(j) > 1:
             raise InputError(f"the column {names[j]!r} is named twice in the options")
 
-    blank, rest = [], []
+    blank: list[int] = []
+    rest = []
     for j in sorted(set(range(len(names))) - set(taken)):
         cells = [row[j] if j < len(row) else "" for row in table.sample]
-        first = j == len(blank) or table.names[j] == _ROW_NAMES[-1]
+        counts = len(cells) > 2 and cells == [str(i + 1) for i in range(len(cells))]
+        first = j == len(blank) or counts or table.names[j] == _ROW_NAMES[-1]
         if not table.names[j] and table.sample and not any(map(str.strip, cells)):
             blank.append(j)
         elif table.names[j] in _ROW_NAMES and first and are_row_names(cells):
             table.note(f"Set aside column {j + 1}, which has no name, as row names.")
+        elif not (table.names[j] or x):
+            raise InputError(
+                f"column {j + 1} has values but no name: give it one, list it in --x as "
+                f"{names[j]}, or give --drop {names[j]}"
+            )
         else:
             rest.append(j)
     if unused := sorted(dropped + rest if x else dropped):
@@ -71,8 +78,6 @@ def select(
     check_width(len(chosen.x) + len(chosen.y))
     seen = {INTERCEPT}
     for j in chosen.used:
-        if not table.names[j]:
-            table.note(f"Column {j + 1} has no name, and is called {names[j]}.")
         if names[j] in seen:
             raise InputError(f"the name {names[j]!r} is taken twice: rename or --drop the column")
         seen.add(names[j])

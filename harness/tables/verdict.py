@@ -14,13 +14,13 @@ from .fit import Fit
 from .layout import aligned, heading, usage
 
 _CONCLUSIONS = {
-    Cause.FREE: "The coefficients are exact.",
+    Cause.FREE: "The coefficients are right.",
     Cause.EXACT: "The coefficients are exact.",
     Cause.PRINTING: "The printed precision explains all that differs.",
     Cause.CONDITIONING: "The conditioning of the data{} explains the digits that are lost.",
     Cause.METHOD: (
         "The conditioning of the data{} explains the digits that are lost, "
-        "though QR would keep more of them."
+        "though the most stable methods keep more."
     ),
     Cause.NEITHER: (
         "Neither the printed precision nor the conditioning of the data{} explains the errors."

@@ -1,0 +1,63 @@
+"""Runs the subjects of a job on a Dask cluster, one to a task.
+
+Each has a process of its own there, because a worker's threads share Arb's precision and
+because the engine forks.
+"""
+
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..oracle.cluster import spread
+from ..oracle.errors import InputError, ProofError, UndecidedError
+from ..reports.model import Result
+
+_SERVE = f"from {__name__} import serve; serve()"
+
+
+def remote_results(address: str, run: Callable[[int], Result], count: int) -> Iterator[Result]:
+    """Yield ``run(i)`` for each subject in turn, from this same folder if the workers have it."""
+
+    def tasks() -> Iterator[tuple[bytes, Path]]:
+        import cloudpickle  # it comes with Dask
+
+        for index in range(count):
+            try:
+                yield cloudpickle.dumps((run, index)), Path.cwd()
+            except (pickle.PicklingError, TypeError) as error:
+                raise InputError(f"the subject cannot be sent to a worker: {error}") from None
+
+    return spread(address, _in_a_process, tasks())
+
+
+def _in_a_process(task: tuple[bytes, Path]) -> Result:
+    payload, folder = task
+    with TemporaryDirectory() as scratch:
+        (path := Path(scratch, "task")).write_bytes(payload)
+        done = subprocess.run(
+            [sys.executable, "-P", "-c", _SERVE, path],
+            cwd=folder if folder.is_dir() else None,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
+        if done.returncode:
+            last = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise InputError(f"the run on a worker ended with status {done.returncode}: {last}")
+        outcome: Result | Exception = pickle.loads(path.read_bytes())
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def serve() -> None:
+    """Replace the task in the file that is named by its outcome."""
+    path = Path(sys.argv[1])
+    run, index = pickle.loads(path.read_bytes())
+    try:
+        outcome = run(index)
+    except (InputError, ProofError, UndecidedError) as error:
+        outcome = error
+    path.write_bytes(pickle.dumps(outcome))
