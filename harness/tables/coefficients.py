@@ -43,8 +43,15 @@ def read_coefficients(path: Path, names: Sequence[str], reading: Reading) -> Pri
     aliases = _aliases(names)
     text = _text(path, reading)
     lines = [tokens for line in _marked(text, aliases).splitlines() if (tokens := _tokens(line))]
-    found = max(_gather(_beside(lines), names), _gather(_beneath(lines), names), key=len)
+    found: dict[int, str] = {}
+    for layout in (_beside, _beneath, _before):
+        if len(found) < len(names):
+            found = max(found, _gather(layout(lines), names), key=len)
     if found and (missing := [name for j, name in enumerate(names) if j not in found]):
+        for first, *rest in lines:
+            if isinstance(first, int) and first not in found and rest and isinstance(rest[0], str):
+                shown = rest[0].replace("⟨", "(").replace("⟩", ")")
+                raise InputError(f"the coefficient of {names[first]!r}: {shown!r} is not a number")
         hint = "; if the fit has none, give --intercept none" if missing == [INTERCEPT] else ""
         raise InputError(f"there is no coefficient for {', '.join(map(repr, missing))}{hint}")
     values = [found[j] for j in range(len(names))] if found else _in_order(lines, names)
@@ -129,7 +136,8 @@ def _marked(text: str, aliases: dict[str, int]) -> str:
 
 def _tokens(line: str) -> list[Token]:
     """A comma parts numbers unless it stands inside one: 0,5 or, among other fields, 1,234.5."""
-    line = re.sub(r"^\s*\[\d+,?\]\s+(?=\S)|np\.float\d+|\barray\b", " ", line)
+    line = re.sub(r"^\s*\[\d+,?\]\s+(?=\S)|np\.float\d+\(|\barray\b", " ", line)
+    line = re.sub(r"\((\d*[.,]?\d+)\)", r" ⟨\1⟩ ", line)  # a standard error, or a debit
     line = re.sub(r"(?<=\d)[\xa0\u2009\u202f](?=\d{3})", "'", line)
     words: list[str] = []
     for quoted, piece in enumerate(line.split('"')):
@@ -165,6 +173,13 @@ def _beneath(lines: list[list[Token]]) -> Iterator[tuple[int, str]]:
             named = [(name, value) for name, value in pairs if isinstance(name, int)]
             if all(_is_value(value) for _, value in named):
                 yield from ((name, str(value)) for name, value in named)
+
+
+def _before(lines: list[list[Token]]) -> Iterator[tuple[int, str]]:
+    """Yield each name that follows a single number."""
+    for value, *rest in lines:
+        if _is_value(value) and len(rest) == 1 and isinstance(rest[0], int):
+            yield rest[0], str(value)
 
 
 def _gather(pairs: Iterator[tuple[int, str]], names: Sequence[str]) -> dict[int, str]:
