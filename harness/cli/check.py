@@ -54,4 +54,4 @@ def check(coef: Path, json: Path | None, backwards: bool, dtype: str, **given: A
     click.echo(text)
     if json:
         files.write(json, dumps(verdict.json(fit, comparison)))
-    sys.exit(comparison.worst is Cause.NEITHER)
+    sys.exit(int(comparison.worst is Cause.NEITHER))

@@ -89,9 +89,9 @@ def posed(json: Path | None, *inputs: Path, **given: Any) -> "Iterator[Fit]":
 @file_options
 @click.option("--digits", type=int, metavar="N", help="Significant digits [15; 6 for the tests].")
 @click.option("--fractions", is_flag=True, help="Give what is rational as a fraction.")
-@click.option("--no-inference", is_flag=True, help="Only the coefficients, which is faster.")
+@click.option("--inference/--no-inference", default=None, help="[up to 60 predictors]")
 def solve(
-    json: Path | None, digits: int | None, fractions: bool, no_inference: bool, **given: Any
+    json: Path | None, digits: int | None, fractions: bool, inference: bool | None, **given: Any
 ) -> None:
     """Give the exact fit of the table in DATA.
 
@@ -103,7 +103,7 @@ def solve(
     from ..tables.solution import Solution
 
     with posed(json, **given) as fit:
-        solution = Solution(fit, digits, not no_inference, fractions)
+        solution = Solution(fit, digits, inference, fractions)
         text = solution.text()
     click.echo(text)
     if json:

@@ -17,6 +17,8 @@ BESIDE = ("stderr", "t", "p", "ci")
 INFERENCE = ("coef", *BESIDE, "rss", "df", "sigma2", "r2", "adj_r2", "f")
 STATISTIC_DIGITS = 6
 COEFFICIENT_DIGITS = 15
+MAX_UNASKED = 60
+"""The most predictors for inference by default. Its exact inverse takes seconds past this."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +38,14 @@ class _Field:
 
 
 class Solution:
-    def __init__(self, fit: Fit, digits: int | None, inference: bool, fractions: bool) -> None:
+    def __init__(
+        self, fit: Fit, digits: int | None, inference: bool | None, fractions: bool
+    ) -> None:
         check_digits(COEFFICIENT_DIGITS if digits is None else digits)
-        inference = inference and fit.least_squares
+        if inference is None and fit.least_squares and fit.rows.predictors > MAX_UNASKED:
+            fit.table.note("Inference is slow with this many predictors: --inference adds it.")
+            inference = False
+        inference = inference is not False and fit.least_squares
         self._fit, self._fractions, answer = fit, fractions, fit.solve(inference)
         self._fields: dict[str, _Field] = {}
         self._facts: dict[str, Any] = {}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -118,6 +119,16 @@ def test_text_and_check(cluster, run, solve, rents, monkeypatch):
     Path("coef.json").write_text(json.dumps(report))
     assert run("check", rents, *flags, "--coef", "coef.json").report["explained"]
     assert "row 14, column 'age'" in run("solve", rents + "1,2,x,4\n", *flags).output
+
+
+def test_a_scheduler_that_is_not_there(run, rents, monkeypatch):
+    monkeypatch.setattr("lsqcert.oracle.cluster.CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        done = run(
+            "solve", rents, "--y", "rent", "--scheduler", f"127.0.0.1:{deaf.getsockname()[1]}"
+        )
+    assert (done.exit_code, "cannot reach a Dask scheduler" in done.output) == (2, True)
 
 
 def test_certify(cluster, certify_source):

@@ -209,6 +209,14 @@ def test_digits_and_inference(solve):
     assert (report["p"]["x"], report["r2"], report["df"]) == (1 / 3, 0.75, 1)
 
 
+def test_inference_on_many_predictors_must_be_asked_for(solve, tmp_path):
+    np.save(path := tmp_path / "wide.npy", np.random.default_rng(0).integers(0, 2, (90, 62)))
+    report = solve(path, "--y", "V1")
+    assert "stderr" not in report
+    assert "--inference" in report["notes"][-1]
+    assert len(solve(path, "--y", "V1", "--inference")["stderr"]) == 62
+
+
 def test_a_p_value_too_small_to_write(solve):
     text = "x,y\n" + "".join(f"{i},{i}.0000000000{i % 7}\n" for i in range(1000))
     report = solve(text, "--y", "y")
