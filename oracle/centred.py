@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from .data import Data, Intercept, read_design
+from .data import Data, Intercept
 from .derived import derived
 from .errors import InputError
 from .linalg import zeros
 from .methods.least_squares import LeastSquares, ols
-from .numbers import Array, array
+from .numbers import Array
 from .values import Rational, Value
 
 MAX_COLUMNS = 64
@@ -20,10 +20,10 @@ def centred_fit(X: Any, y: Any, weights: Any, intercept: Intercept) -> LeastSqua
     """Validate the data, and return their least-squares fit of least norm."""
     if intercept == "none":
         raise InputError("this method always centres: the intercept is first or last, not none")
-    X, y = read_design(X), array("y", y)
-    for name, values in ("X", X), ("y", y):
-        if values.ndim == 2 and values.shape[1] > MAX_COLUMNS:
-            raise InputError(f"{name} has {values.shape[1]} columns; the limit is {MAX_COLUMNS}")
+    data = Data.read(X, y, weights, intercept)
+    for name, width in ("X", data.X.shape[1]), ("y", data.Y.shape[1]):
+        if width > MAX_COLUMNS:
+            raise InputError(f"{name} has {width} columns; the limit is {MAX_COLUMNS}")
     return ols(X, y, weights=weights, intercept=intercept)
 
 

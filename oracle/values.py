@@ -34,7 +34,7 @@ class Value(ABC):
         """Return the entries as SymPy numbers."""
 
     @abstractmethod
-    def _decide(self, rounding: Callable[[Array], Array]) -> Array:
+    def decide(self, rounding: Callable[[Array], Array]) -> Array:
         """Apply a monotone rounding to the true entries."""
 
     @abstractmethod
@@ -62,7 +62,7 @@ class Value(ABC):
             top, bottom = int(value.numerator), int(value.denominator)
             return mpmath.mp.make_mpf(mpmath.libmp.from_rational(top, bottom, bits, "n"))
 
-        entries = self._decide(lambda exact: elementwise(nearest, exact))
+        entries = self.decide(lambda exact: elementwise(nearest, exact))
         if not self.shape:
             return entries.item()
         with mpmath.workprec(bits):
@@ -74,7 +74,7 @@ class Value(ABC):
         if dtype is not None and np.dtype(dtype) == object:
             return self._symbolic()
         width = dtype if np.dtype(dtype).kind == "f" else np.float64
-        return self._decide(lambda exact: rounded(exact, width))
+        return self.decide(lambda exact: rounded(exact, width))
 
     def __float__(self) -> float:
         return float(np.asarray(self).item())
@@ -107,7 +107,7 @@ class Rational(Value):
     def _symbolic(self) -> Array:
         return elementwise(symbolic, self._entries)
 
-    def _decide(self, rounding: Callable[[Array], Array]) -> Array:
+    def decide(self, rounding: Callable[[Array], Array]) -> Array:
         return rounding(self._entries)
 
     def __getitem__(self, index: Any) -> "Rational":
@@ -147,12 +147,12 @@ class Deferred(Rational):
     def _entries(self) -> Array:  # type: ignore[override]
         return self._find().entries()
 
-    def _decide(self, rounding: Callable[[Array], Array]) -> Array:
+    def decide(self, rounding: Callable[[Array], Array]) -> Array:
         ends = [rounding(end) for end in self._bounds]
         # The sign of a zero is not settled by bounds on either side of it.
         if ends and np.array_equal(ends[0], ends[1]) and ends[0].all():
             return ends[0]
-        return super()._decide(rounding)
+        return super().decide(rounding)
 
 
 class Enclosed(Value):
@@ -200,7 +200,7 @@ class Enclosed(Value):
             raise InputError("this value has no closed form: use its interval() or mpmath()")
         return np.asarray(self._expression(), dtype=object)
 
-    def _decide(self, rounding: Callable[[Array], Array]) -> Array:
+    def decide(self, rounding: Callable[[Array], Array]) -> Array:
         bits = 128
         while bits <= MAX_BITS:
             with suppress(UndecidedError):

@@ -32,7 +32,7 @@ def _rounded(value: fmpq, digits: int) -> Decimal:
 def written(value: Value, digits: int) -> Array:
     """Return the entries as text. One that no enclosure parts from 0 or a tie has a ``≈``."""
     if isinstance(value, Rational):  # its bounds may spare the fractions
-        decimals = value._decide(partial(elementwise, partial(_rounded, digits=digits)))
+        decimals = value.decide(partial(elementwise, partial(_rounded, digits=digits)))
         return elementwise("{:g}".format, decimals)
     bits = 128 + 4 * digits
     last = min(8 * bits, MAX_BITS)

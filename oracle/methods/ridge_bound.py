@@ -45,7 +45,7 @@ def ridge_bound(
     (≈[3., 4.], ≈1.)
     """
     data, bound = Data.read(X, y, weights, intercept), read_penalty("t", t)
-    penalties: list[Value | None] = [Rational(zeros()) for _ in data.Y.T]
+    penalties: list[Value | None] = [Rational(zeros()) for _ in range(data.Y.shape[1])]
 
     def solve(columns: Array, k: int) -> Part:
         part, penalties[k] = _solve(*moments(data, columns, k), bound, bool(positive))

@@ -10,9 +10,8 @@ from ...oracle.numbers import Floats
 from ..exam import Result
 from ..measures import correct_digits, norm, relative, singular_values
 from ..standards import BUDGET_FACTOR, Class, Standard
-from .curved import clear_of
 from .least_squares import by_qr
-from .penalised import PenalisedExam
+from .penalised import PenalisedExam, clear_of
 
 STRONG = 4
 """A signal this many times its threshold must be found, if the columns are orthogonal."""
