@@ -10,7 +10,7 @@ from ..curved_penalties import Groups
 from ..data import Data, Intercept, read_penalty
 from ..errors import InputError, UndecidedError
 from ..linalg import product, zeros
-from ..numbers import Array, array, matrix, rationals
+from ..numbers import Array, array, matrix, rationals, unpack
 from ..proofs.curved import check_group_lasso, enclose_group_lasso
 from ..roots import FIRST_BITS, Root, descend
 from ..separable import CurvedFit, Part, derived, fit_apart, lasso_part, moments
@@ -29,7 +29,7 @@ def group_lasso(
     intercept: Intercept = "none",
     positive: bool = False,
 ) -> CurvedFit:
-    """Minimise ``½‖y − Xb‖² + lam·Σ √p_g ‖b_g‖``. ``groups`` gives each column a number.
+    """Minimise ``½‖y − Xb‖² + lam·Σ √p_g ‖b_g‖``. ``groups`` numbers or names each column's group.
 
     >>> group_lasso(np.eye(3), [3, 3, 1], [0, 0, 1], 2).coef
     [1, 1, 0]
@@ -37,7 +37,9 @@ def group_lasso(
     ≈[0.58578644, 0.        ]
     """
     data, penalty = Data.read(X, y, weights, intercept), read_penalty("lam", lam)
-    labels = rationals(array("groups", groups))
+    labels = unpack("groups", groups)
+    if not all(isinstance(label, str) for label in labels.flat):
+        labels = rationals(array("groups", groups))
     if labels.shape != data.X.shape[1:]:
         raise InputError(f"X has {data.X.shape[1]} columns but groups has shape {labels.shape}")
 

@@ -1,6 +1,6 @@
 """Least angle regression, the paths of its kin, and the lasso with a bound."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -52,6 +52,9 @@ class Path:
     data: Data = field(repr=False)
     choices: tuple[Callable[[], bool], ...] = field(repr=False)
     """For each choice on the way, a test of whether it was forced."""
+
+    def __iter__(self) -> Iterator[Rational]:
+        return iter((self.lambdas, self.coefs))
 
     @cached_property
     def unique(self) -> bool:

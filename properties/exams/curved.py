@@ -78,6 +78,10 @@ class RidgeBoundExam(CurvedExam):
     def radius(self) -> float:
         return float(np.sqrt(self.problem["t"]))
 
+    @property
+    def gentle(self) -> bool:
+        return super().gentle and not self.touches(self.radius, 2)
+
     def penalty(self, slopes: Floats) -> Floats:
         return np.zeros(slopes.shape[1])
 

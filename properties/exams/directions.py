@@ -8,7 +8,7 @@ import numpy as np
 
 from ...oracle.numbers import Floats
 from ..exam import Exam, Result
-from ..measures import norm, singular_values
+from ..measures import condition, norm, singular_values
 from ..problem import Problem
 from ..standards import LARGEST_BUDGET, Class, Standard, budget, classify, classify_singular
 from .coefficients import CoefficientExam, centred, with_intercept
@@ -178,6 +178,24 @@ class PrincipalExam(ExhaustibleExam):
 
 class PartialExam(ExhaustibleExam):
     """With several outputs a tie leads to choices that branch at every step, and is not judged."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.may_refuse = self.standard.class_ is Class.ORDINARY and self._powers_collapse()
+
+    def _powers_collapse(self) -> bool:
+        """Whether the normal equations on ``s, Gs, …`` are singular to rounding, at any scaling.
+
+        Code that takes the definition for one output literally may then meet a zero pivot.
+        """
+        if self.F.shape[1] > 1:
+            return False
+        scores = [self.F[:, 0]]
+        for _ in range(self.answer.components):
+            score = self.X @ (self.X.T @ scores[-1])
+            scores.append(score / norm(score))
+        kappa = condition(singular_values(np.column_stack(scores[1:])))
+        return bool(kappa >= self.precision.delta**-0.5)
 
     @cached_property
     def _steps(self) -> list[Floats]:

@@ -239,6 +239,14 @@ class LassoBoundExam(PenalisedExam):
         super().__init__(problem)
         self.may_refuse = not problem["t"]
 
+    @property
+    def gentle(self) -> bool:
+        return super().gentle and not self.touches(float(self.problem["t"]), 1)
+
+    @property
+    def orthogonal(self) -> bool:
+        return super().orthogonal and not self.touches(float(self.problem["t"]), 1)
+
     def penalty(self, slopes: Floats) -> Floats:
         return np.zeros(slopes.shape[1])
 

@@ -14,7 +14,7 @@ from ...oracle.rounding import rounded
 from ..exam import Result
 from ..measures import norm, relative
 from ..problem import Problem
-from ..standards import Class, Standard, classify, classify_singular
+from ..standards import BUDGET_FACTOR, Class, Standard, classify, classify_singular
 from .coefficients import CoefficientExam
 
 
@@ -89,6 +89,18 @@ class PenalisedExam(CoefficientExam):
         free = np.maximum(free, 0) if self.problem.options.positive else abs(free)
         left = abs(self.columns(self.expected)[slopes])
         return bool((2 * left.max(axis=0) >= free.max(axis=0)).all())
+
+    def touches(self, bound: float, order: int) -> bool:
+        """Whether the fit without a bound on ``‖b‖`` lies on that bound, to within rounding.
+
+        Two ways to compute it may then fall on either side, and leave a root finder no bracket.
+        """
+        coef, slopes = self.columns(self.expected), self.problem.options.slopes
+        pull = (self.A.T @ (self.Y - self.A @ coef) / self.D[:, None])[slopes]
+        pull = np.maximum(pull, 0) if self.problem.options.positive else pull
+        room = (bound - np.linalg.norm(coef[slopes], order, axis=0)) * self.D[slopes].min()
+        noise = BUDGET_FACTOR * self.precision.delta * self.scale(coef)
+        return bool((np.maximum(norm(pull, axis=0), room) <= noise).any())
 
     def error(self, result: Result) -> float:
         if self.standard.class_ is not Class.DEGENERATE:

@@ -280,3 +280,9 @@ def test_a_problem_too_large_to_prove_is_refused(rng):
 def test_bad_input_is_named(solve, extra, message):
     with pytest.raises(InputError, match=message):
         solve(LINE, [1, 2, 2], *extra)
+
+
+@pytest.mark.parametrize("container", [list, np.array])
+def test_groups_may_have_names(container):
+    fit = oracle.group_lasso(np.eye(3), [3, 1, 3], container(["site", "age", "site"]), 2)
+    assert np.asarray(fit.coef, float).tolist() == [1, 0, 1]

@@ -274,3 +274,9 @@ def test_a_path_with_too_many_knots_is_refused(monkeypatch):
         oracle.lasso_path(*REVERSAL)
     monkeypatch.setattr(homotopy, "MAX_KNOTS", 5)
     assert len(oracle.lasso_path(*REVERSAL).lambdas) == 5
+
+
+def test_a_path_unpacks_as_its_signature_says():
+    lambdas, coefs = oracle.lar([[1, 0], [0, 1]], [3, -1])
+    assert np.asarray(lambdas, float).tolist() == [3, 1, 0]
+    assert np.asarray(coefs, float).tolist() == [[0, 0], [2, 0], [3, -1]]

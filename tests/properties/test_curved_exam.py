@@ -80,3 +80,13 @@ def test_the_budget_covers_the_slack_side_of_a_bound_that_is_barely_tight():
         y = X @ [-25, 30]
         b = pose("ols", X=X, y=y).exam.expected["coef"]
         assert passes(pose("ridge-bound", X=X, y=y, t=b @ b * (1 - 1e-8)), *b * (1 - 1e-6))
+
+
+@pytest.mark.parametrize(("name", "size"), [("ridge-bound", 5.0), ("lasso-bound", 3.0)])
+@pytest.mark.parametrize(
+    ("share", "strict"), [(0.999, True), (1 - 1e-15, False), (1, False), (1.001, True)]
+)
+def test_a_root_finder_may_fail_only_where_the_free_fit_is_on_the_bound(name, size, share, strict):
+    exam = pose(name, X=[[1, 1], [1, -1]], y=[3, 1], t=size * share).exam
+    assert exam.standard.class_ is Class.ORDINARY
+    assert (exam.gentle, exam.orthogonal) == (strict, strict)

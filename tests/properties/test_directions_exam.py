@@ -92,3 +92,9 @@ def test_an_output_from_which_nipals_cannot_start_is_not_ordinary():
 def test_the_mistake_is_named(example, method, named):
     (result,) = lsqcert.certify(example, method=method, effort="quick").results
     assert named in result.findings[0].diagnosis
+
+
+@pytest.mark.parametrize(("k", "may_refuse"), [(1, False), (2, False), (3, True)])
+def test_a_zero_pivot_is_excused_only_where_the_powers_are_dependent_in_floats(k, may_refuse):
+    exam = pose("pls", X=SIGNS * [100, 2, 1], y=A + B + C, k=k).exam
+    assert (exam.standard.class_, exam.may_refuse) == ("ordinary", may_refuse)
