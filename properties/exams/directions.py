@@ -179,24 +179,6 @@ class PrincipalExam(ExhaustibleExam):
 class PartialExam(ExhaustibleExam):
     """With several outputs a tie leads to choices that branch at every step, and is not judged."""
 
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
-        self.may_refuse = self.standard.class_ is Class.ORDINARY and self._powers_collapse()
-
-    def _powers_collapse(self) -> bool:
-        """Whether the normal equations on ``s, Gs, …`` are singular to rounding, at any scaling.
-
-        Code that takes the definition for one output literally may then meet a zero pivot.
-        """
-        if self.F.shape[1] > 1:
-            return False
-        scores = [self.F[:, 0]]
-        for _ in range(self.answer.components):
-            score = self.X @ (self.X.T @ scores[-1])
-            scores.append(score / norm(score))
-        kappa = condition(singular_values(np.column_stack(scores[1:])))
-        return bool(kappa >= self.precision.delta**-0.5)
-
     @cached_property
     def _steps(self) -> list[Floats]:
         return nipals(self.X, self.F, self.answer.components)[1]
@@ -223,7 +205,23 @@ class PartialExam(ExhaustibleExam):
             return Class.SKIPPED
         if self.exhausted:
             return Class.DEGENERATE
-        return Class.HARD if faintest < SMALLEST_STEP or self.ratio > SLOW else Class.ORDINARY
+        hard = faintest < SMALLEST_STEP or self.ratio > SLOW or self._powers_collapse()
+        return Class.HARD if hard else Class.ORDINARY
+
+    def _powers_collapse(self) -> bool:
+        """Whether normal equations on ``s, Gs, …`` lose the tolerance, even with unit columns.
+
+        Code that takes the definition for one output literally then misses, and need not scatter.
+        """
+        if self.F.shape[1] > 1:
+            return False
+        scores = [self.F[:, 0] / norm(self.F)]
+        for _ in range(self.answer.components):
+            weight = self.X.T @ scores[-1]
+            score = self.X @ (weight / norm(weight))
+            scores.append(score / norm(score))
+        kappa = condition(singular_values(np.column_stack(scores[1:])))
+        return bool(kappa > np.sqrt(self.precision.tolerance / self.precision.unit))
 
     def slopes(self, X: Floats, Y: Floats) -> Floats:
         return nipals(X, Y, self.answer.components)[0]

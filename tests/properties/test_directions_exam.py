@@ -94,7 +94,22 @@ def test_the_mistake_is_named(example, method, named):
     assert named in result.findings[0].diagnosis
 
 
-@pytest.mark.parametrize(("k", "may_refuse"), [(1, False), (2, False), (3, True)])
-def test_a_zero_pivot_is_excused_only_where_the_powers_are_dependent_in_floats(k, may_refuse):
-    exam = pose("pls", X=SIGNS * [100, 2, 1], y=A + B + C, k=k).exam
-    assert (exam.standard.class_, exam.may_refuse) == ("ordinary", may_refuse)
+@pytest.mark.parametrize("units", [0.1, 1, 8])
+@pytest.mark.parametrize(("k", "class_"), [(1, "ordinary"), (2, "ordinary"), (3, "hard")])
+def test_pls_is_not_ordinary_where_the_powers_point_one_way(k, class_, units):
+    exam = pose("pls", X=SIGNS * [20, 2, 1] * units, y=A + B + C, k=k).exam
+    assert exam.standard.class_ == class_
+
+
+def test_normal_equations_on_the_powers_are_fragile_and_not_wrong():
+    def fit(X, y, k):
+        E = X - X.mean(axis=0)
+        powers = [E.T @ (y - y.mean())]
+        while len(powers) < k:
+            powers.append(E.T @ (E @ powers[-1]))
+        Z = E @ np.transpose(powers)
+        b = np.linalg.solve(Z.T @ Z, Z.T @ (y - y.mean())) @ powers
+        return np.r_[y.mean() - X.mean(axis=0) @ b, b]
+
+    (result,) = lsqcert.certify(fit, method="pls", effort="quick").results
+    assert result.verdict == "fragile"
