@@ -134,11 +134,12 @@ def is_rounding_noise(trial: Trial, session: Session) -> bool:
     name, values = next(iter(problem.args.items()))
     noise = np.random.default_rng(0).standard_normal((3, *values.shape))
     copies = (problem.replace(**{name: values * (1 + exam.precision.delta * z)}) for z in noise)
-    answers = [
-        answer for copy in copies if copy.examinable and (answer := session.attempt(copy).answer)
-    ]
+    attempts = [session.attempt(copy).answer for copy in copies if copy.examinable]
+    answers = list(filter(None, attempts))
+    if len(answers) < len(noise):  # to answer some copies and not others is scatter too
+        return 0 < len(answers) < len(attempts)
     gaps = [exam.distance(a, b) for a, b in itertools.combinations(answers, 2)]
-    return len(gaps) == 3 and bool(np.median(gaps) > NOISE_SHARE * trial.error)
+    return bool(np.median(gaps) > NOISE_SHARE * trial.error)
 
 
 def stability(trials: Iterable[Trial], defined: tuple[Stability, ...]) -> Stability | None:
