@@ -197,8 +197,8 @@ def test_the_stagewise_checker_refuses_wrong_steps(steps, columns, coef):
     [
         ("best_subset", 3, [4], "k must be a whole number from 0 to 3"),
         ("forward_stepwise", 3, [1.5], "k must be a whole number"),
-        ("backward_stepwise", 3, [-1], "k is negative"),
-        ("best_subset", 3, [[1, 2]], "k must be a single number"),
+        ("backward_stepwise", 3, [-1], "k must be a whole number from 0 to 3, not -1"),
+        ("best_subset", 3, [[1, 2]], "k must be a whole number"),
         ("best_subsets", 25, [], "limit for best subset is 24"),
         ("forward_stepwise", 100, [26], "is 2500"),
         ("backward_stepwise", 51, [1], "is 2500"),
