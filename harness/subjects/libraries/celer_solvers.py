@@ -8,6 +8,7 @@ from .solver import (
     Body,
     Solver,
     Use,
+    after,
     estimator,
     grouped,
     on_grid,
@@ -27,13 +28,16 @@ def _model(name: str, penalty: str) -> Body:
 
 
 _LASSO = _solver("Lasso", "lasso", _model("Lasso", LASSO), "positive")
+_NO_RIDGE = "if not l1: raise ValueError('its documentation rules out l1_ratio=0')"
 _PATH = on_grid("celer_path(X, y, 'lasso', alphas=alphas, positive={positive})")
 
 SOLVERS = (
     _LASSO,
     _LASSO.sparse(),
     _LASSO.float32(),
-    _solver("ElasticNet", "elastic-net", _model("ElasticNet", ELASTIC_NET), "positive"),
+    _solver(
+        "ElasticNet", "elastic-net", after(_NO_RIDGE, _model("ElasticNet", ELASTIC_NET)), "positive"
+    ),
     _solver("GroupLasso", "group-lasso", grouped("GroupLasso")),
     Solver(
         "celer.celer_path",

@@ -55,6 +55,7 @@ _ZEROS = 'b <- setNames(numeric(ncol(X) + 1), c("(Intercept)", colnames(X)))'
 
 
 def _stepwise(function: str) -> Use:
+    """It declines to start from a model that fits exactly."""
     body = _filled(
         _NAMED,
         _ZEROS,
@@ -63,7 +64,7 @@ def _stepwise(function: str) -> Use:
         'direction = "both", trace = 0)',
         "replace(b, names(coef(m)), coef(m))[{order}]",
     )
-    return Use("stepwise", body, ("intercept",), FIRST)
+    return Use("stepwise", body, ("intercept",), FIRST, exclude=("constant-response",))
 
 
 def _subsets(method: str, how: str) -> Use:
@@ -91,7 +92,8 @@ def _glmnet(method: str, l1: str, l2: str) -> Use:
         "m <- glmnet(X, y / s{weights}, alpha = penalties[1] / sum(penalties),",
         "  lambda = sum(penalties) * 4^(5:0), standardize = FALSE,",
         "  intercept = {intercept}{positive})",
-        "s * coef(m)[{order}, length(m$lambda)]",
+        "last <- length(m$lambda)",
+        "s * c(m$a0[last], m$beta[, last])[{order}]",
     )
     refused = ("one-column", "constant-column", "constant-response", *NO_ZERO)
     return Use(method, body, ("intercept", "weights", "positive"), FIRST, STOPS, refused)
@@ -108,7 +110,8 @@ def _components(method: str, call: str, *accepts: str) -> Use:
 def _lars(method: str, how: str) -> Use:
     body = _filled(
         f'm <- lars(X, y, "{how}", normalize = FALSE, intercept = {{intercept}})',
-        "list(c(m$lambda, 0), cbind(m$mu - m$beta %*% m$meanx, m$beta)[, {order}])",
+        "lambdas <- c(m$lambda, 0)[seq_len(nrow(m$beta))]",
+        "list(lambdas, cbind(m$mu - m$beta %*% m$meanx, m$beta)[, {order}])",
     )
     return Use(method, body, ("intercept",), FIRST)
 

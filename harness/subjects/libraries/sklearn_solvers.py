@@ -178,7 +178,7 @@ SOLVERS = (
         Use(
             "cca",
             lines(
-                f"model = CCA(k, scale=False{_CONVERGED}).fit(X, y)",
+                f"model = CCA(k, scale=False{_CONVERGED}, max_iter=50_000).fit(X, y)",
                 "corr = np.corrcoef(*model.transform(X, y), rowvar=False).diagonal(k)",
                 "return corr, model.x_rotations_, model.y_rotations_",
             ),
