@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -44,12 +45,14 @@ class Rules:
 
     def __init__(self, tol: float | None, habitual: Iterable[str] = ()) -> None:
         self._tol = tol
-        self._habitual = _warnings(habitual)
+        self._habitual = Counter(_warnings(habitual))
+        self._solved = 0
 
     def observe(self, trial: Trial) -> None:
         """Learn its warnings on ordinary problems that it solves: those excuse nothing."""
         if trial.class_ is Class.ORDINARY and self.passed(trial):
-            self._habitual |= _warnings(trial.outcome.warnings)
+            self._habitual.update(_warnings(trial.outcome.warnings))
+            self._solved += 1
 
     def passed(self, trial: Trial) -> bool:
         if trial.accurate or trial.answer is None:
@@ -73,7 +76,7 @@ class Rules:
         )
 
     def _warned(self, trial: Trial) -> bool:
-        return bool(_warnings(trial.outcome.warnings) - self._habitual)
+        return bool(_warnings(trial.outcome.warnings) - self._habitual.keys())
 
     def _miss(self, trial: Trial) -> Fault:
         failure, ordinary = trial.outcome.failure, trial.class_ is Class.ORDINARY
@@ -98,7 +101,10 @@ class Rules:
         exam = trial.problem.exam
         if trial.answer is None:
             return exam.gentle or exam.orthogonal
-        if self._warned(trial):
+        # An iteration that reaches its cap may be right all the same, and warns either way.
+        if any(
+            2 * self._habitual[text] <= self._solved for text in _warnings(trial.outcome.warnings)
+        ):
             return False
         return (exam.gentle and exam.excess(trial.answer) > GENTLE_EXCESS) or (
             exam.orthogonal and trial.error > ORTHOGONAL_ERROR

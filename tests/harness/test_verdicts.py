@@ -257,3 +257,15 @@ def test_least_norm_must_answer_singular_problems(certify_source, when_singular,
 def test_a_fault_past_the_first_block_of_a_qr(certify_source):
     source = "def fit(X):\n Q, R = np.linalg.qr(X)\n R[:32, 32:] = 0\n return Q, R"
     assert certify_source(source, "--method=qr").report["verdict"] == "wrong"
+
+
+@pytest.mark.parametrize(("warns", "verdict"), [("X.shape[1] > 3", "fragile"), ("True", "wrong")])
+def test_an_iteration_that_warns_of_its_cap_is_not_wrong(certify_source, warns, verdict):
+    source = f"""
+        import warnings
+        def fit(X, y):
+            if {warns}:
+                warnings.warn("did not converge")
+            return lstsq(X, y) * (1 - 0.5 * (X.shape[1] > 4))
+    """
+    assert certify_source(source, "--tol=1e-8").report["verdict"] == verdict
