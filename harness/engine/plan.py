@@ -22,7 +22,8 @@ from ..properties.strategies import Rank
 LAW_EXAMPLES = 12
 """For each law, at normal effort."""
 
-dealt = lru_cache(maxsize=1024)(deck.deal)
+dealt = lru_cache(maxsize=400)(deck.deal)
+"""Keeps the last half a dozen decks."""
 
 
 @dataclass(frozen=True)
