@@ -1,5 +1,6 @@
 """Polynomials and the five linearised models, and their known mistakes."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -54,7 +55,7 @@ class _Shape:
         def response(draw: Draw, X: Floats) -> Floats:
             v = straight(draw, np.column_stack([straighten(X[:, 0], self.x), X[:, 1:]]))
             if self.y == "log":
-                return np.asarray(draw.pick(2, np.e) ** (v / max(1, abs(v).max() / 6)))
+                return np.asarray(draw.pick(2, math.e) ** (v / max(1, abs(v).max() / 6)))
             return straighten(_inside(v, self.y), self.y)
 
         return response
