@@ -16,23 +16,26 @@ from .rules import Rules
 from .session import Trial
 
 SHARE = 0.5
-"""The most problems to add, as a share of those already posed."""
+"""The most problems to add, as a share of the deck."""
+SECONDS = 10
+"""The most to spend in long calls."""
 HAND = 5
 """How many each family is dealt in its turn."""
 WITNESSES = 4
 """This many misses settle it, and are enough for a diagnosis."""
 
 
-def pursuit(
-    trials: Sequence[Trial], rules: Rules, verdict: Verdict, seed: int
+def problems(
+    trials: Sequence[Trial], rules: Rules, verdict: Verdict, seed: int, scale: float
 ) -> Iterator[Problem]:
     """Yield fresh problems from the families in which it nearly lost its verdict so far."""
     close = {t.problem.origin for t in trials if t.decisive and rules.close_call(t, verdict)}
     if not close:
         return
     method, options = trials[0].problem.method, trials[0].problem.options
-    families = [family for family in deck.families_for(method, options) if family.name in close]
-    for family in islice(_hands(families), math.ceil(SHARE * len(trials) / HAND)):
+    families = deck.families_for(method, options)
+    most = SHARE * scale * sum(family.quota for family in families)
+    for family in islice(_hands([f for f in families if f.name in close]), math.ceil(most / HAND)):
         yield from deck.deal(method, options, family, seed, 1)
 
 

@@ -12,10 +12,9 @@ from ..properties.standards import Class
 from ..reports.model import Finding, Point, Result, worst
 from ..subjects.runner import Runner
 from ..subjects.subject import Subject
-from . import findings, plan
+from . import findings, plan, pursuit
 from .accuracy import accuracy
 from .ledger import Ledger
-from .pursuit import WITNESSES, pursuit
 from .rules import Rules, stability
 from .session import Session, Trial
 from .settings import EFFORTS, Settings
@@ -102,11 +101,17 @@ class Run:
     def pursue(self) -> None:
         trials = list(self.trials.values())
         so_far, witnesses = self.rules.verdict(trials), 0
-        for problem in pursuit(trials, self.rules, so_far, self.settings.seed):
+        seed, scale = self.settings.seed, EFFORTS[self.settings.effort]
+        late = self.session.lingered + pursuit.SECONDS
+        for problem in pursuit.problems(trials, self.rules, so_far, seed, scale):
             check = plan.deck_check(problem.exam.standard.class_)
             if trial := self.ledger.enter("deck", check, self.trial(problem, "pursuit")):
                 witnesses += worst([so_far, self.rules.verdict([trial])]) != so_far
-            if witnesses == WITNESSES or self.session.exhausted:
+            if (
+                witnesses == pursuit.WITNESSES
+                or self.session.exhausted
+                or self.session.lingered > late
+            ):
                 break
 
     def _deck(self) -> Iterator[Problem]:

@@ -70,6 +70,13 @@ def unrelated_response(draw: Draw, X: Floats) -> Floats:
     return residual
 
 
+def spread_response(draw: Draw, X: Floats) -> Floats:
+    """As much along the weakest direction of the design as along the strongest."""
+    Q = np.linalg.qr(with_ones(X, draw.options.intercept))[0]
+    y: Floats = Q @ draw.normal(Q.shape[1]) * np.sqrt(len(Q) / Q.shape[1])
+    return y
+
+
 def wild_response(draw: Draw, X: Floats) -> Floats:
     y = noisy(0.3)(draw, X)
     y[draw.between(0, len(X) - 1)] += draw.pick(-50, 200)

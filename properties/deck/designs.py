@@ -175,6 +175,16 @@ def tall_ill_conditioned(draw: Draw) -> Floats:
     return _with_spectrum(draw, draw.between(200, 2000), draw.between(2, 4), draw.severity(6, 11))
 
 
+def past_the_squares(draw: Draw) -> Floats:
+    """``κ²`` is near ``1/u``: ``XᵀX`` has few right digits, yet often factors without a warning."""
+    kappa = draw.decades(-0.7, 0) / np.sqrt(draw.precision.unit)
+    n, p = draw.shape(2)
+    n = draw.pick(n, draw.between(40, 200))
+    return draw.either(
+        lambda: _with_spectrum(draw, n, p, kappa), lambda: 1 + draw.normal(n, p) * 2 / kappa
+    )
+
+
 def nearly_collinear(draw: Draw) -> Floats:
     X = plain(draw, *draw.shape(2))
     X[:, -1] = X[:, 0] + X[:, -1] / draw.severity(4, 9)

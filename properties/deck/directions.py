@@ -59,6 +59,17 @@ def _tied_response(draw: Draw, X: Floats) -> Floats:
     return np.asarray(X[:, j] + blur * np.prod(np.delete(X, j, axis=1), axis=1))
 
 
+def _one_dummy(draw: Draw) -> Floats:
+    return draw.whole(0, 1, draw.between(4, 8), 1)
+
+
+def _unrelated_or_not(draw: Draw, X: Floats) -> Floats:
+    """Whole numbers. Half the time their covariance with the first column is exactly zero."""
+    Y = draw.whole(-3, 3, len(X), 50)
+    unrelated = (len(X) * X[:, 0] - X[:, 0].sum()) @ Y == 0
+    return Y[:, unrelated.argmax() * draw.between(0, 1)]
+
+
 def _usual(share: float, *left_out: str) -> list[Family]:
     """Return the usual families with a share of their quotas, since the oracle is costlier here.
 
@@ -131,6 +142,7 @@ CANONICAL_FAMILIES = (
     family("small y", _O, 5, d.general, c.response_of_size(-1.8, -1)),
     family("exact fit", _O, 4, d.small_integers, c.exact_fit),
     family("balanced", _O, 8, d.factorial, _tied_response, _equal_weights),
+    family("an unrelated output", _O, 60, _one_dummy, _unrelated_or_not, _equal_weights),
     family("tied correlations", _D, 12, d.factorial, _tied_response, _equal_weights),
     family("exact fits", _D, 6, d.small_integers, c.exact_fit),
     family("no correlation", _D, 3, _balanced, _orthogonal_response, _equal_weights),

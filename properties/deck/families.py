@@ -43,6 +43,10 @@ def weighted(options: Options) -> bool:
     return options.weights
 
 
+def positive(options: Options) -> bool:
+    return options.positive
+
+
 def with_intercept(options: Options) -> bool:
     return bool(options.ones)
 

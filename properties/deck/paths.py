@@ -56,6 +56,24 @@ def _tied_start(draw: Draw, X: Floats) -> Floats:
     return y
 
 
+def _overlapping(draw: Draw) -> Floats:
+    """Coarse, and the second column reaches as far along the first as the first does, or further."""
+    for _ in range(50):
+        X = _coarse(draw)
+        centred = len(X) * X - draw.ones * X.sum(axis=0)
+        if centred[:, 0] @ centred[:, 1] >= centred[:, 0] @ centred[:, 0] > 0:
+            break
+    return X
+
+
+def _false_start(draw: Draw, X: Floats) -> Floats:
+    """The first two columns tie for the strongest pull, in the same direction."""
+    Y = draw.whole(-2, 2, len(X), 200)
+    pulls = (len(X) * X - draw.ones * X.sum(axis=0)).T @ Y
+    tied = (pulls[0] == pulls[1]) & (abs(pulls[0]) == abs(pulls).max(axis=0)) & (pulls[0] != 0)
+    return Y[:, tied.argmax()]
+
+
 def _coarse_weights(draw: Draw, X: Floats) -> Floats:
     return draw.whole(1, draw.pick(1, 2), len(X))
 
@@ -69,9 +87,10 @@ _POWERS = family("low powers", Class.HARD, 2, lambda draw: d.powers(draw)[:, :5]
 _REVERSALS = family("reversals", _O, 40, _few_factors, _reversal)
 _COARSE = family("coinciding events", _O, 40, _coarse, _coarse_response, _coarse_weights)
 _TIED = family("tied start", _O, 80, _coarse, _tied_start, c.equal_weights(1, 2))
+_FALSE = family("tied start, one enters", _O, 40, _overlapping, _false_start, c.equal_weights(1, 2))
 _CHOICES = family("tied choices", Class.DEGENERATE, 20, _coarse, _coarse_response, _coarse_weights)
 
-PATH_FAMILIES = (*thinned(_USUAL, 0.3), _POWERS, _REVERSALS, _COARSE, _TIED, _CHOICES)
+PATH_FAMILIES = (*thinned(_USUAL, 0.3), _POWERS, _REVERSALS, _COARSE, _TIED, _FALSE, _CHOICES)
 
 _TALL = ("tall", "hundreds", "thousands", "five thousand", "dummy trap", "a dozen")
 HUBER_FAMILIES = (

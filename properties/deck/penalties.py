@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ...oracle.active_set import approximate
 from ...oracle.numbers import Floats
-from ..measures import singular_values
+from ..measures import norm, singular_values
 from ..standards import Class
 from . import companions as c
 from . import designs as d
-from .families import FAMILIES, family, weighted, without
-from .family import Design, Draw
+from .families import FAMILIES, family, positive, weighted, without, without_intercept
+from .family import Companion, Design, Draw, Family
 
 _ROUND = (1.0, 1.0, 0.5, 2.0, 0.1, 3.0, 10.0)
 
@@ -99,10 +100,52 @@ def _entangled(draw: Draw) -> Floats:
     return draw.normal(n, p) + draw.normal(n, 1) * draw.normal(p) * draw.rng.uniform(0.7, 1.7)
 
 
+def _turning(draw: Draw, X: Floats) -> Floats:
+    """The first column pulls one way and ends the other, so a descent takes it through zero."""
+    centred, b = X - draw.ones * X.mean(axis=0), draw.normal(200, X.shape[1])
+    fits = b @ centred.T
+    against = -(fits @ centred[:, 0]) * b[:, 0] / norm(fits, axis=1) ** 2
+    y: Floats = fits[against.argmax()]
+    return y * float(np.sqrt(len(y)) / norm(y))
+
+
+def _suppressed(draw: Draw) -> Floats:
+    """Two to four columns, as correlated as a gentle problem allows."""
+    p, n = draw.between(2, 4), draw.between(12, 40)
+    return draw.normal(n, 1) + draw.normal(n, p) * draw.rng.uniform(0.25, 0.5)
+
+
+def _shrunk(low: float, high: float) -> Design:
+    """Several steps from the answer, and so small that an absolute tolerance is met at once."""
+
+    def design(draw: Draw) -> Floats:
+        p = draw.between(4, 8)
+        X = draw.normal(2 * p, p) + 2 * draw.normal(2 * p, 1) * draw.normal(p)
+        return X * float(draw.severity(low, high))
+
+    return design
+
+
+def _spread_and_small(draw: Draw, X: Floats) -> Floats:
+    return c.spread_response(draw, X) * float(draw.decades(-2.9, -2.5))
+
+
+def _spread_and_noisy(draw: Draw, X: Floats) -> Floats:
+    return c.spread_response(draw, X) + 0.3 * draw.normal(len(X))
+
+
+def _spread_and_tiny(draw: Draw, X: Floats) -> Floats:
+    return c.spread_response(draw, X) * float(draw.severity(-9, -6))
+
+
 def _broad(draw: Draw) -> Floats:
     """More columns than a first working set holds, each correlated with the one before."""
     z = draw.normal(draw.between(30, 50), draw.between(11, 18))
     return z + float(draw.pick(0, 0.5, -0.7)) * np.roll(z, 1, axis=1)
+
+
+def _tall_and_broad(draw: Draw) -> Floats:
+    return draw.normal(draw.between(40, 80), draw.between(8, 12))
 
 
 def _few_in_use(draw: Draw, X: Floats) -> Floats:
@@ -120,7 +163,11 @@ def _balanced(draw: Draw) -> Floats:
     return design(draw)
 
 
-_O = Class.ORDINARY
+def _faint(name: str, target: Class, quota: int, design: Design, response: Companion) -> Family:
+    return replace(family(name, target, quota, design, response), faint=True)
+
+
+_O, _H = Class.ORDINARY, Class.HARD
 
 PENALISED_FAMILIES = (
     *without(FAMILIES, "dependent to rounding"),
@@ -128,6 +175,12 @@ PENALISED_FAMILIES = (
     family("entangled", _O, 50, _entangled, c.noisy(0.01, 0.3, 1), _mild_weights),
     family("a dozen columns, few in use", _O, 6, _broad, _few_in_use, _mild_weights),
     family("ties", _O, 25, _balanced, _tied, c.equal_weights(1, 0.25, 3)),
+    family("many idle columns", _O, 80, _tall_and_broad, c.unrelated_response, when=positive),
+    _faint("faint penalty", _O, 10, d.conditioned(0.7, 1), _spread_and_noisy),
+    _faint("faint penalty, ill conditioned", _H, 40, d.past_the_squares, _spread_and_tiny),
+    family("small and entangled", _O, 16, _shrunk(-2.2, -1.7), _spread_and_small, _mild_weights),
+    family("tiny and entangled", _H, 24, _shrunk(-16, -10), when=without_intercept),
+    family("change of sign", _O, 50, _suppressed, _turning, _mild_weights),
 )
 """For a penalty without a quadratic part. The new ones tell a fault from slow convergence."""
 
@@ -140,9 +193,9 @@ QUADRATIC_FAMILIES = (
     family("very wide, penalised", _O, 3, d.very_wide),
     family("low rank, penalised", _O, 5, d.low_rank),
     family("too few weights, penalised", _O, 6, d.general, None, c.too_few_weights, weighted),
-    family("wide with offsets, penalised", Class.HARD, 6, d.wide_with_offsets),
-    family("wide, barely penalised", Class.HARD, 6, d.wide),
-    family("dependent, barely penalised", Class.HARD, 6, d.dependent_column),
+    family("wide with offsets, penalised", _H, 6, d.wide_with_offsets),
+    family("wide, barely penalised", _H, 6, d.wide),
+    family("dependent, barely penalised", _H, 6, d.dependent_column),
     family("dependent, unpenalised", Class.DEGENERATE, 10, d.dependent_column),
 )
 """For a penalty with one, which makes wide and singular designs ordinary."""

@@ -83,11 +83,14 @@ def _bridge_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
     return {**args, "lam": fraction_of(draw, top), "q": float(q)}
 
 
+_TELLING = ("orthogonal", "small and entangled", "unrelated y")
+"""These are not thinned. They alone tell a small fault from a stopping rule, or show a poor one."""
+
+
 def _families(share: float, *targets: Class) -> tuple[Family, ...]:
-    """Orthogonal columns keep their quota: they alone show a small fault to be no stopping rule."""
     chosen = [f for f in PENALISED_FAMILIES if f.target in targets]
-    kept = [replace(f, quota=2 * f.quota) for f in chosen if f.name == "orthogonal"]
-    return (*thinned(without(chosen, "orthogonal"), share), *kept)
+    kept = [replace(f, quota=2 * f.quota) for f in chosen if f.name in _TELLING]
+    return (*thinned(without(chosen, *_TELLING), share), *kept)
 
 
 def _bridge_exam(problem: Problem) -> Exam:

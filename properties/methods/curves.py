@@ -45,9 +45,12 @@ class _Shape:
 
         return design
 
-    def too_few_points(self, draw: Draw) -> Floats:
-        X = self.design(draw.pick(a.whole, a.general), (0, 10))(draw)
-        return X[np.arange(draw.between(1, 12)) % max(1, X.shape[1] - 1)]
+    def too_few_points(self, rows: tuple[int, int]) -> Design:
+        def design(draw: Draw) -> Floats:
+            X = self.design(draw.pick(a.whole, a.general), (0, 10))(draw)
+            return X[np.arange(draw.between(*rows)) % max(1, X.shape[1] - 1)]
+
+        return design
 
     def response(self, straight: Companion) -> Companion:
         """Draw on the scale on which the model is linear."""
@@ -92,7 +95,8 @@ class _Shape:
         yield of("extreme x", _H, 30, self.design(a.extreme))
         yield family("extreme y", _H, 16, general, other_units)
         yield of("extreme weights", _H, 16, general, weights=c.extreme_weights, when=weighted)
-        yield of("too few distinct x", _D, 30, self.too_few_points)
+        yield of("too few distinct x", _D, 30, self.too_few_points((1, 12)))
+        yield of("tall, too few distinct x", _D, 30, self.too_few_points((30, 300)))
         yield of("too few weights", _D, 6, general, weights=c.too_few_weights, when=weighted)
 
     def complete(self, draw: Draw, args: dict[str, Any]) -> Mapping[str, Any]:

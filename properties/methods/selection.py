@@ -113,7 +113,7 @@ _FAMILIES = (
     *_tied("one answer", Class.ORDINARY),
     *_tied("several answers", Class.DEGENERATE),
     family("decoy", Class.ORDINARY, 16, _decoy, _decoy_response),
-    family("faint difference", Class.HARD, 30, _faint_difference, _along_the_difference),
+    family("faint difference", Class.HARD, 50, _faint_difference, _along_the_difference),
     family("entangled", Class.ORDINARY, 30, _entangled, _WEAK),
     family("weak effects", Class.ORDINARY, 20, designs.sized((8, 40), (4, 7)), _WEAK),
     family("a dozen columns", Class.ORDINARY, 2, designs.sized((25, 60), (11, 12)), _WEAK),
