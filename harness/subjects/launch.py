@@ -7,8 +7,10 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
@@ -34,7 +36,7 @@ ONE_THREAD["JE_ARROW_MALLOC_CONF"] = "background_thread:false"
 def launch(subject: Subject, timeout: float, python: str | Path | None, isolate: bool) -> Runner:
     if not callable(subject.code):
         command = _command(subject.code, subject.language, python)
-        start = partial(_spawn, command, subject.code.get("text", ""))
+        start = partial(_spawn, command, subject.language, subject.code.get("text", ""))
         loading = COMPILING_SECONDS if subject.declares.get("compiles") else LOAD_SECONDS
         return Piped(subject.name, start, timeout, loading)
     if python:
@@ -65,19 +67,25 @@ def _command(
     ]
 
 
-def _spawn(command: list[str], text: str) -> Child:
+def _spawn(command: list[str], language: Language | None, text: str) -> Child:
     """Start a program. R and Octave find a built-in's source in the environment."""
+    env = {**ONE_THREAD, **os.environ, "LSQCERT_SOURCE": text}
+    leftovers = ExitStack()
+    if language not in (PYTHON, None):  # R, when it is killed, leaves its temporary folder behind
+        scratch = TemporaryDirectory(prefix="lsqcert-", ignore_cleanup_errors=True)
+        env["TMPDIR"] = leftovers.enter_context(scratch)
     try:
         process = psutil.Popen(
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env={**ONE_THREAD, **os.environ, "LSQCERT_SOURCE": text},
+            env=env,
         )
     except OSError as error:
+        leftovers.close()
         raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
-    return Child(process, process.stdin, process.stdout)
+    return Child(process, process.stdin, process.stdout, clean_up=leftovers.close)
 
 
 def _fork(fit: Callable[..., Any]) -> Child:

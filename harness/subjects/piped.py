@@ -43,8 +43,9 @@ class Child:
         requests: IO[bytes],
         replies: IO[bytes],
         most: int = _MOST_REPLIES,
+        clean_up: Callable[[], None] = lambda: None,
     ) -> None:
-        self.process, self.requests = process, requests
+        self.process, self.requests, self._clean_up = process, requests, clean_up
         self._most, self._heard = most, 0
         if not psutil.WINDOWS:
             os.set_blocking(requests.fileno(), False)
@@ -86,6 +87,7 @@ class Child:
         with contextlib.suppress(OSError):
             self.requests.close()
         code: int | None = self.process.wait()
+        self._clean_up()
         return code
 
 

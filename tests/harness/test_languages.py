@@ -48,6 +48,17 @@ def test_floats_cross_bit_for_bit(tmp_path, suffix):
             assert (back.shape, back.tobytes()) == (X.shape, X.tobytes())
 
 
+@needs("Rscript")
+def test_r_leaves_no_temporary_folder_behind(tmp_path):
+    (file := tmp_path / "where.R").write_text("fit <- function(X, y) stop(tempdir())")
+    job = Job(f"{file}:fit", "ols", {})
+    with job.launch(job.subjects[0]) as runner:
+        folder = Path(runner.call([np.eye(2), np.ones(2)]).detail.partition(": ")[2])
+        assert folder.name.startswith("Rtmp")
+        assert folder.is_dir()
+    assert not folder.parent.exists()
+
+
 @pytest.mark.parametrize("suffix", ["py", R, OCTAVE])
 def test_a_findings_script_and_replay_fail_until_the_fault_is_mended(cli, tmp_path, suffix):
     file = tmp_path / f"hw.{suffix}"
