@@ -1,5 +1,6 @@
 """``assert_solves``: ``assert_allclose`` with no tolerance to choose."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,9 @@ def assert_solves(method: str | Method, answer: Any, *arguments: Any, **keywords
     finite = all(np.isfinite(part).all() for part in result.values())
     if standard.class_ is not Class.SKIPPED and finite:
         size = exam.error(result)
-        if size <= standard.limit or within_tolerance(exam, result, size, settings.tol):
+        if size <= standard.limit or within_tolerance(
+            settings.tol, size, partial(exam.excess, result)
+        ):
             return
     if standard.class_ not in _WHY:
         raise IllConditionedError(

@@ -30,7 +30,7 @@ def _unlucky(trial: Trial, session: Session) -> bool:
     if trial.answer is None or trial.problem.exam.orthogonal:  # there, one step is exact
         return False
     attempts = map(session.attempt, _restated(trial.problem))
-    return any(t.answer and t.problem.exam.excess(t.answer) <= CLOSE_EXCESS for t in attempts)
+    return any(trial.excess <= CLOSE_EXCESS for trial in attempts)
 
 
 def _restated(problem: Problem) -> Iterator[Problem]:

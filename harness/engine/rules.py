@@ -3,12 +3,11 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..properties.exam import Exam, Result
 from ..properties.standards import BACKWARD_LIMIT, Class, Stability
 from ..reports.model import Kind, Verdict, worst
 from .session import Session, Trial
@@ -65,9 +64,7 @@ class Rules:
             self._solved += 1
 
     def passed(self, trial: Trial) -> bool:
-        if trial.accurate or trial.answer is None:
-            return trial.accurate
-        return within_tolerance(trial.problem.exam, trial.answer, trial.error, self._tol)
+        return trial.accurate or within_tolerance(self._tol, trial.error, lambda: trial.excess)
 
     def refused(self, trial: Trial) -> bool:
         """Whether it failed loudly, on a problem that allows it."""
@@ -96,10 +93,12 @@ class Rules:
             return False
         if verdict == "fragile":
             exposed = self.iterates(trial) and exam.gentle and not trial.accurate
-            return exposed and exam.excess(trial.answer) > CLOSE_EXCESS
+            return exposed and trial.excess > CLOSE_EXCESS
         if trial.error <= CLOSE_SHARE * exam.standard.limit or not self.passed(trial):
             return False
-        return not within_tolerance(exam, trial.answer, trial.error, CLOSE_SHARE * (self._tol or 0))
+        return not within_tolerance(
+            CLOSE_SHARE * (self._tol or 0), trial.error, lambda: trial.excess
+        )
 
     def iterates(self, trial: Trial) -> bool:
         return self._tol is not None or trial.problem.iterative
@@ -135,14 +134,14 @@ class Rules:
             2 * self._habitual[text] <= self._solved for text in _warnings(trial.outcome.warnings)
         ):
             return False
-        return (exam.gentle and not self.unlucky and exam.excess(trial.answer) > GENTLE_EXCESS) or (
+        return (exam.gentle and not self.unlucky and trial.excess > GENTLE_EXCESS) or (
             exam.orthogonal and trial.error > ORTHOGONAL_ERROR
         )
 
 
-def within_tolerance(exam: Exam, result: Result, error: float, tol: float | None) -> bool:
-    """Whether a result keeps a declared tolerance, by its error or by its objective."""
-    return tol is not None and min(error, exam.excess(result)) <= tol
+def within_tolerance(tol: float | None, error: float, excess: Callable[[], float]) -> bool:
+    """Whether a result keeps a declared tolerance, by its error or else by its objective."""
+    return tol is not None and (error <= tol or excess() <= tol)
 
 
 def exception(trial: Trial) -> str:

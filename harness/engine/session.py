@@ -56,6 +56,10 @@ class Trial:
     def error(self) -> float:
         return np.inf if self.answer is None else self.problem.exam.error(self.answer)
 
+    @cached_property
+    def excess(self) -> float:
+        return np.inf if self.answer is None else self.problem.exam.excess(self.answer)
+
     @property
     def accurate(self) -> bool:
         return self.answer is not None and self.error <= self.problem.exam.standard.limit
