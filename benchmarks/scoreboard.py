@@ -90,14 +90,15 @@ def confirmed(finding: Finding, subject: str) -> bool:
     return run.returncode != 0 and (checked or (finding.got is None and finding.kind != "slow"))
 
 
-def settled(run: Run, first: Verdict) -> Verdict:
+def settled(run: Run) -> Verdict:
     """Pose a run's problems, but none that could no longer change its verdict. Shrink nothing.
 
-    The laws are run only if the rest has not earned the ``first`` seed's verdict, or a worse one.
+    Only an ordinary problem can make a subject wrong, so the others end at the first fault.
     """
 
     def verdict() -> Verdict:
         groups = findings.group(list(run.trials.values()), run.session, run.rules, decisive=True)
+        run.rules.unlucky = False  # a run asks that only at its end
         return worst(fault.verdict for fault, _ in groups)
 
     def shows(problems: Iterable[Problem], due: Verdict) -> bool:
@@ -108,22 +109,14 @@ def settled(run: Run, first: Verdict) -> Verdict:
     deal = partial(plan.dealt, method, options, seed=seed, scale=1)
     families = deck.families_for(method, options)
     shows(corpus(method, options, None).problems.values(), "wrong")
-    for family in families:
-        if (
-            family.target is Class.ORDINARY
-            and shows(deal(family), "wrong")
-            and verdict() == "wrong"
-        ):
+    for family in (each for each in families if each.target is Class.ORDINARY):
+        if shows(deal(family), "wrong") and verdict() == "wrong":
             return "wrong"
-    if verdict() == "certified":
-        others = (
-            problem for f in families if f.target is not Class.ORDINARY for problem in deal(f)
-        )
+    run.laws()
+    if run.rules.verdict(run.trials.values()) == "certified":
+        others = (each for f in families if f.target is not Class.ORDINARY for each in deal(f))
         any(shows([problem], "fragile") for problem in others)
     run.pursue()
-    if worst([first, found := verdict()]) == found:
-        return found
-    run.laws()
     return verdict()
 
 
@@ -137,7 +130,7 @@ def measure(job: Job, index: int, seeds: int) -> Row:
             return Run(subject, runner, replace(settings, seed=seed), lambda *_: None)
 
         first = run(0).result()
-        verdicts = [first.verdict, *(settled(run(seed), first.verdict) for seed in range(1, seeds))]
+        verdicts = [first.verdict, *(settled(run(seed)) for seed in range(1, seeds))]
     shown = [finding for finding in first.findings if confirmed(finding, subject.name)]
     others = [finding for finding in first.findings if finding not in shown]
     stability = first.stability or ""
@@ -176,11 +169,8 @@ def section(library: str, rows: list[Row]) -> str:
     versions = dict.fromkeys(v for row in rows for v in row.version.split(", ") if v)
     own = [solver for solver in all_solvers().values() if solver.library == library]
     notes = [f"`{solver.name}`: {use.note}" for solver in own for use in solver.uses if use.note]
-    seeds = max(len(row.verdicts) for row in rows)
+    seeds = min(len(row.verdicts) for row in rows)
     measured = f"{', '.join(versions)}, on {seeds} seed{'s' * (seeds > 1)}."
-    if fewer := [row for row in rows if len(row.verdicts) < seeds]:
-        names = ", ".join(f"`{row.subject}` as {row.method}" for row in fewer)
-        measured += f" These have had only {min(len(row.verdicts) for row in fewer)}: {names}."
     if left_out := sum(not row.supported for row in rows):
         measured += f" Verdicts left out because no script confirmed them: {left_out}."
     table = "\n".join([HEAD, *(str(row) for row in rows if row.supported)])
