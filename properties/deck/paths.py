@@ -57,7 +57,7 @@ def _tied_start(draw: Draw, X: Floats) -> Floats:
 
 
 def _overlapping(draw: Draw) -> Floats:
-    """Coarse, and the second column reaches as far along the first as the first does, or further."""
+    """Coarse, and the second column reaches at least as far along the first as the first does."""
     for _ in range(50):
         X = _coarse(draw)
         centred = len(X) * X - draw.ones * X.sum(axis=0)

@@ -68,10 +68,16 @@ class PenalisedExam(CoefficientExam):
             basis, _ = spanning(self.data, *independent_columns(self.data.moments.xx))
             return classify_singular(self.A, list(basis), self.precision)
         standard = classify(self.A, self.Y, self.precision, self.sensitivity)
-        rows = super().weighted()[0][:, self.problem.options.slopes]
-        if standard.class_ is Class.ORDINARY and (len(rows) < 2 or not rows.any()):
+        if standard.class_ is Class.ORDINARY and not self._informative:
             return replace(standard, class_=Class.HARD)  # the penalty's rows are not data
         return standard
+
+    @property
+    def _informative(self) -> bool:
+        """Whether there are two rows, and a design that an intercept does not centre to zeros."""
+        X = self.problem["X"]
+        X = X[self.problem["w"] > 0] if "w" in self.problem.args else X
+        return len(X) > 1 and bool((self.problem.options.ones * X[0] != X).any())
 
     @property
     def gentle(self) -> bool:

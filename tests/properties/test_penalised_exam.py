@@ -145,7 +145,16 @@ def test_the_unconstrained_laws_hold_with_every_other_option(name):
             assert any(outcomes), f"{law} was never put to the test"
 
 
-@pytest.mark.parametrize(("first", "class_"), [(0, "hard"), (1, "ordinary")])
-def test_a_penalty_does_not_make_a_design_of_zeros_ordinary(first, class_):
-    problem = pose("ridge", X=[[first], [0], [0]], y=[1, 2, 4], lam=1, intercept="first")
+@pytest.mark.parametrize(
+    ("x", "options", "class_"),
+    [
+        ([0, 0, 0], {}, "hard"),
+        ([2, 2, 2], {}, "ordinary"),
+        ([2, 2, 2], {"intercept": "first"}, "hard"),
+        ([1, 2, 2], {"intercept": "last", "w": [0, 1, 3]}, "hard"),
+        ([1, 0, 0], {"intercept": "first"}, "ordinary"),
+    ],
+)
+def test_a_penalty_does_not_make_a_design_of_zeros_ordinary(x, options, class_):
+    problem = pose("ridge", X=np.c_[x], y=[1, 2, 4], lam=1, **options)
     assert problem.exam.standard.class_.value == class_

@@ -89,7 +89,11 @@ SOLVERS = (
     _RIDGE.variant("svd", body=_ridge(", solver='svd'")),
     *(
         _RIDGE.variant(name, body=_ridge(f", solver={name!r}"), tol=STOPS)
-        for name in ("lsqr", "sparse_cg", "sag", "saga")
+        for name in ("lsqr", "sparse_cg")
+    ),
+    *(
+        _RIDGE.variant(name, body=_ridge(f", solver={name!r}, random_state=0"), tol=STOPS)
+        for name in ("sag", "saga")
     ),
     _RIDGE.variant(
         "lbfgs", body=_ridge(", positive=True"), options={**FIRST, "positive": True}, tol=STOPS
