@@ -141,8 +141,9 @@ OCTAVE = Language(
     "serve.m",
     _define_octave,
     lambda source, function: (
+        f"addpath(fileparts(make_absolute_filename({_quoted(source)})));\n"
         f'eval(["1;\\n" fileread({_quoted(source)})]);\n'
-        + f"fit = str2func({_quoted(function)});\n"
+        f"fit = @(varargin) feval({_quoted(function)}, varargin{{:}});\n"
     ),
     _octave_literal,
     _octave_literal,

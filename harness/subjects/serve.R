@@ -48,7 +48,13 @@ local({
     }
   )
   formal <- names(formals(fit))
-  if (!"..." %in% formal && length(formal) < as.integer(words[3])) {
+  count <- as.integer(words[3])
+  dots <- min(which(formal == "..."), Inf)
+  bare <- vapply(formals(fit), function(default) identical(default, quote(expr = )), TRUE)
+  unfilled <- setdiff(formal[bare & seq_along(formal) > min(count, dots)], "...")
+  used <- all.names(body(fit))
+  optional <- any(c("missing", "hasArg", "nargs", "match.call") %in% used)
+  if ((is.infinite(dots) && length(formal) < count) || (any(unfilled %in% used) && !optional)) {
     say(sprintf("refused %s must take %s arguments: check the method and its options", words[2], words[3]))
     quit()
   }

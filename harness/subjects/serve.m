@@ -44,13 +44,13 @@ function lines = lsqcert_reply(results)
   end
 end
 
-function lines = lsqcert_call(fit, given, count)
+function lines = lsqcert_call(name, given, count)
   results = cell(1, count);
   lastwarn("");
   rand("state", 0);
   randn("state", 0);
   try
-    evalc("[results{:}] = fit(given{:});");
+    evalc("[results{:}] = feval(name, given{:});");  % a handle would prefer a file of that name
   catch failure
     accident = regexp(failure.identifier, "index|undefined-function", "once");
     lines = {["raised " merge(isempty(accident), "Error", "IndexError") ": " failure.message]};
@@ -79,6 +79,11 @@ function lsqcert_load(file, name)
   evalc(text);
 end
 
+function optional = lsqcert_has_optional(name)
+  % It counts or looks for its arguments, or its header gives a default.
+  optional = ~isempty(regexp(type("-q", name){1}, ['nargin|exist|isvarname|' name '\s*\([^)]*='], "once"));
+end
+
 function lsqcert_serve(words)
   crash_dumps_octave_core(false);
   try
@@ -89,7 +94,8 @@ function lsqcert_serve(words)
     lsqcert_say({["refused " words{1} " does not load: " failure.message]});
     return;
   end
-  if takes >= 0 && takes < str2double(words{3})
+  spare = takes - str2double(words{3});
+  if takes >= 0 && (spare < 0 || (spare > 0 && ~lsqcert_has_optional(words{2})))
     lsqcert_say({sprintf("refused %s must take %s arguments: check the method and its options", words{2:3})});
     return;
   end
@@ -98,7 +104,7 @@ function lsqcert_serve(words)
   given = {};
   while ~isempty(line = lsqcert_read_line())
     if strcmp(line, "call")
-      lsqcert_say([lsqcert_call(str2func(words{2}), given, count), {"end"}]);
+      lsqcert_say([lsqcert_call(words{2}, given, count), {"end"}]);
       given = {};
     else
       given{end + 1} = lsqcert_unpack(line);

@@ -76,6 +76,22 @@ def test_a_findings_script_and_replay_fail_until_the_fault_is_mended(cli, tmp_pa
         assert again["results"][0]["findings"][0]["reproduced"] is fails
 
 
+@needs("octave-cli")
+@pytest.mark.parametrize("stem", ["fit", "hw"])
+def test_an_octave_script_with_a_helper_and_a_namesake(cli, tmp_path, stem):
+    (folder := tmp_path / "src").mkdir()
+    (folder / "fit.m").write_text("function b = fit(X, y)\n error('not this one');\nend")
+    (folder / f"{stem}.m").write_text("1;\nfunction b = fit(X, y)\n b = helper(X, y);\nend")
+    helper = "function b = helper(X, y)\n b = {} * pinv(X) * y;\nend"
+    (folder / "helper.m").write_text(helper.format(2))
+    cli("certify", f"src/{stem}.m:fit", "--effort=quick", "--scripts=scripts")
+    (script,) = (tmp_path / "scripts").glob("*wrong_answer*")
+    for factor, fails in ((2, True), (1, False)):
+        (folder / "helper.m").write_text(helper.format(factor))
+        done = subprocess.run([*RUN["m"], script], capture_output=True, encoding="utf-8")
+        assert (done.returncode != 0, "more than rounding" in done.stderr) == (fails, fails)
+
+
 @pytest.mark.parametrize("subject", ["src/kit/linear/fits.py:fit", "src.kit.linear.fits:fit"])
 def test_a_module_of_a_package_that_is_not_installed(cli, tmp_path, subject):
     (folder := tmp_path / "src" / "kit" / "linear").mkdir(parents=True)
@@ -96,6 +112,36 @@ def test_a_file_that_does_not_load(cli, tmp_path, suffix):
     (tmp_path / f"hw.{suffix}").write_text(ECHO[suffix])
     for words in ([f"hw.{suffix}:other"], [f"hw.{suffix}:fit", "--weights"]):
         assert cli("certify", *words).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("suffix", "source", "runs"),
+    [
+        pytest.param(language.values[0], source, runs, marks=language.marks)
+        for language, source, runs in [
+            (R, "fit <- function(X, y, w) y * w", False),
+            (R, "fit <- function(X, ..., w) X * w", False),
+            (R, "fit <- function(X, y, w = 1) y * w", True),
+            (R, "fit <- function(X, y, w) if (missing(w)) y else y * w", True),
+            (R, "fit <- function(X, y, w, ...) y", True),
+            (R, "fit <- function(...) ..2", True),
+            (OCTAVE, "function b = fit(X, y, w)\n b = y .* w;\nend", False),
+            (OCTAVE, "1;\nfunction b = fit(X, y, w)\n b = y .* w;\nend", False),
+            (OCTAVE, "function b = fit(X, y, w = 1)\n b = y .* w;\nend", True),
+            (OCTAVE, "1;\nfunction b = fit(X, y, w)\n b = y * (nargin == 2);\nend", True),
+            (OCTAVE, "function b = fit(X, y, varargin)\n b = y;\nend", True),
+        ]
+    ],
+)
+def test_a_function_that_needs_another_argument_is_not_accused(tmp_path, suffix, source, runs):
+    (file := tmp_path / f"fit.{suffix}").write_text(source)
+    job = Job(f"{file}:fit", "ols", {})
+    with job.launch(job.subjects[0]) as runner:
+        if runs:
+            assert runner.call([np.eye(2), np.ones(2)]).returned.ravel().tolist() == [1, 1]
+        else:
+            with pytest.raises(lsqcert.InputError, match="must take 2 arguments"):
+                runner.wait()
 
 
 @pytest.mark.parametrize(
