@@ -43,14 +43,20 @@ _FEATURES = (
 _AXES = {"n": "rows", "p": "columns", "K": "outputs"}
 
 
-def _sizes(problem: Problem) -> dict[str, float]:
+def argument_sizes(problem: Problem) -> dict[str, float]:
     """An array's size is its root mean square."""
+    return {
+        name: float(norm(values.astype(float).ravel()) / np.sqrt(values.size))
+        for name, values in problem.args.items()
+    }
+
+
+def _sizes(problem: Problem) -> dict[str, float]:
     sizes = {
         f"the number of {_AXES[a]}": float(n) for a, n in problem.extents.items() if a in _AXES
     }
     sizes["κ"] = problem.exam.standard.condition
-    for name, values in problem.args.items():
-        sizes[name] = float(norm(values.astype(float).ravel()) / np.sqrt(values.size))
+    sizes |= argument_sizes(problem)
     if "X" in problem.args:
         X, lengths = problem["X"], column_norms(problem["X"])
         sizes["the ratio of the columns' lengths"] = lengths.max() / lengths.min()

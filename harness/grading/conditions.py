@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-import numpy as np
-
 from ..properties import Problem
 from ..properties.features import FEATURES
+from ..properties.traits import argument_sizes
 
 CHANCE = 1e-4
 """A condition is named if chance would make its problems all alike less often than this."""
@@ -73,7 +72,6 @@ def _conditions(failed: Mapping[Problem, bool]) -> Iterator[_Condition]:
 
 def _sizes(problem: Problem) -> dict[str, float]:
     sizes = {"the condition number": float(f"{problem.exam.standard.condition:.9g}")}
-    for name, values in problem.args.items():
-        rms = float(np.sqrt(np.mean(np.square(values, dtype=float))))
-        sizes[f"the root mean square of {name}" if values.ndim else name] = rms
+    for name, size in argument_sizes(problem).items():
+        sizes[f"the root mean square of {name}" if problem[name].ndim else name] = size
     return sizes

@@ -4,6 +4,7 @@ Each set of columns that is orthogonal to the rest is a part, with claims of its
 part was proved by ``curved``; the audit sees that the record holds it, for the caller's problem.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -35,7 +36,7 @@ class Part(NamedTuple):
         return pulls
 
 
-class Separable(Fit):
+class Separable(Fit, ABC):
     def __init__(self, answer: Any, given: dict[str, Any]) -> None:
         self.optimum = given.get("optimum", "best")
         super().__init__(answer, given)
@@ -45,16 +46,16 @@ class Separable(Fit):
         links: Array = self.centred[0] != 0
         return links
 
+    @abstractmethod
     def accept(self, part: Part) -> None:
         """Refuse a part that is not a local minimiser."""
-        raise NotImplementedError
 
     def is_global(self, part: Part) -> bool:
         return True
 
+    @abstractmethod
     def is_unique(self, part: Part) -> bool:
         """Whether a global minimiser is the only one."""
-        raise NotImplementedError
 
     @cached_property
     def _sets(self) -> list[list[int]]:

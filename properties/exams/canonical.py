@@ -120,12 +120,8 @@ class CanonicalExam(OutputsExam):
 
 class ReducedRankExam(OutputsExam, TiedExam):
     @property
-    def _spare(self) -> bool:
-        return bool(self.answer.components < self.problem["k"])
-
-    @property
     def degeneracy(self) -> str:
-        return "the rank of the fit is below k" if self._spare else super().degeneracy
+        return "the rank of the fit is below k" if self.exhausted else super().degeneracy
 
     def root(self, Y: Floats) -> Floats:
         """Return a triangular ``R`` with ``RᵀR = Σ``, for centred outputs."""
@@ -145,7 +141,7 @@ class ReducedRankExam(OutputsExam, TiedExam):
         if condition(singular_values(Sigma)) > self.precision.ordinary_condition:
             return Class.SKIPPED  # the budget does not perturb Σ
         mildest = super().mildest()
-        if mildest is not Class.SKIPPED and (self._spare or not self.answer.unique):
+        if mildest is not Class.SKIPPED and (self.exhausted or not self.answer.unique):
             return Class.DEGENERATE
         return mildest
 

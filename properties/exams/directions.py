@@ -40,6 +40,11 @@ class DirectionsExam(Exam):
     def sensitivity(self, A: Floats, Y: Floats) -> float: ...
 
     @property
+    def exhausted(self) -> bool:
+        """Whether there are fewer directions than were asked for."""
+        return bool(self.answer.components < self.problem["k"])
+
+    @property
     def eigenvalues(self) -> Floats:
         """Those whose eigenvectors must be told apart, in falling order."""
         return np.ones(1)
@@ -130,10 +135,6 @@ class TiedExam(CoefficientExam, DirectionsExam):
 
 class ExhaustibleExam(CoefficientExam, DirectionsExam):
     """A method that must stop when its directions run out."""
-
-    @property
-    def exhausted(self) -> bool:
-        return bool(self.answer.components < self.problem["k"])
 
     @property
     def must_answer(self) -> bool:
