@@ -1,9 +1,8 @@
 """Writes a short script that shows a finding without lsqcert. It fails while the fault is there."""
 
 import inspect
-import shlex
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,7 @@ import numpy as np
 from ..properties import Problem
 from ..properties.exam import Result
 from ..properties.standards import Class
-from ..subjects import wire
-from ..subjects.estimators import as_function
+from ..subjects import commands, estimators
 from ..subjects.languages import OCTAVE, PYTHON, Language, R
 from ..subjects.subject import Subject
 from .session import Trial
@@ -21,6 +19,7 @@ _SPELLING = {
     PYTHON: {
         "show": "print('{0} =', {0})",
         "assert": "assert {0}, {1!r}",
+        "dense": "{}",
         "vector": "np.ravel({})",
         "all": "np.all({})",
         "product": "{} @ np.reshape({}, np.shape(exact))",
@@ -32,6 +31,7 @@ _SPELLING = {
     R: {
         "show": 'cat("{0} =", format({0}, digits = 17), "\\n")',
         "assert": 'if (!isTRUE({0})) stop("{1}")',
+        "dense": "as.matrix({})",
         "vector": "as.vector({})",
         "all": "all({})",
         "product": "{} %*% matrix({}, NROW(exact))",
@@ -43,6 +43,7 @@ _SPELLING = {
     OCTAVE: {
         "show": 'printf("{0} = %s\\n", mat2str({0}(:)\', 17));',
         "assert": 'assert({0}, "{1}");',
+        "dense": "full({})",
         "vector": "vec({})",
         "all": "all({})",
         "product": "{} * reshape({}, size(exact))",
@@ -66,23 +67,16 @@ def script(
     title = f"{subject.name} as {subject.method.name}: {why}"
     comment = textwrap.fill(title, 96, initial_indent="# ", subsequent_indent="# ")
     comment = "".join(char if char.isprintable() or char == "\n" else " " for char in comment)
-    code, language = subject.code, subject.language
-    if language is None:
-        assert not callable(code)
-        requests = b"".join(wire.request(call.arguments()) for call in calls).decode()
-        exact = "".join(
-            f"# {name}: {wire.pack(a)}\n" for name, a in trial.problem.exam.expected.items()
-        )
-        run = f"{shlex.join(code['command'])} <<'END'\n{requests}END\n"
-        return f"{comment}\n# A right answer:\n{exact}{run}"
-    writer = _Writer(language, trial)
+    code, language = subject.code, subject.language or PYTHON
+    own = language is not PYTHON and not callable(code) and code["function"]
+    writer = _Writer(language, trial, language.callee(own or "fit"))
     body = [
         line for call in calls for line in writer.call(call, last=call is calls[-1], keep=changes)
     ]
-    checks = writer.unchanged() if changes else writer.right_answer()
-    return (
-        "\n".join([comment, _definition(subject, language, estimator), "", *body, *checks]) + "\n"
-    )
+    body += writer.unchanged() if changes else writer.right_answer()
+    if language is R and not subject.declares:  # the file's own globals stay as they are
+        body = ["local({", *(f"  {line}" for line in body), "})"]
+    return "\n".join([comment, _definition(subject, language, estimator), "", *body]) + "\n"
 
 
 def _definition(subject: Subject, language: Language, estimator: bool) -> str:
@@ -94,19 +88,23 @@ def _definition(subject: Subject, language: Language, estimator: bool) -> str:
         return language.load(str(module), name)
     if "text" in code:
         return str(code["text"])
+    if "command" in code:
+        return _quoting(commands.as_function, "import numpy as np\n", repr(code["command"]))
     text = language.load(code["source"], code["function"])
-    if estimator:
-        options = code["options"]
-        given = code["arguments"], options["intercept"], options["positive"]
-        wrapped = f"as_function(fit, {', '.join(map(repr, given))})"
-        text += f"\n\n{inspect.getsource(as_function)}\n\nfit = {wrapped}\n"
-        text = "from __future__ import annotations\n" + text
-    return text
+    if not estimator:
+        return text
+    given = code["arguments"], code["options"]["intercept"], code["options"]["positive"]
+    return _quoting(estimators.as_function, text, "fit", *map(repr, given))
+
+
+def _quoting(adapter: Callable[..., Any], head: str, *arguments: str) -> str:
+    use = f"fit = {adapter.__name__}({', '.join(arguments)})"
+    return f"from __future__ import annotations\n{head}\n\n{inspect.getsource(adapter)}\n\n{use}\n"
 
 
 class _Writer:
-    def __init__(self, language: Language, trial: Trial) -> None:
-        self.language, self.trial = language, trial
+    def __init__(self, language: Language, trial: Trial, callee: str) -> None:
+        self.language, self.trial, self.callee = language, trial, callee
         self.exam, self.words = trial.problem.exam, _SPELLING[language]
         self.names = list(trial.problem.args)
 
@@ -126,7 +124,7 @@ class _Writer:
             yield self.let(name, value)
         if keep and last:
             yield f"before = [np.copy(a) for a in ({', '.join(self.names)},)]"
-        call, count = f"fit({', '.join(self.names)})", len(problem.method.returns)
+        call, count = f"{self.callee}({', '.join(self.names)})", len(problem.method.returns)
         if self.language is OCTAVE and count > 1 and not self._named:
             yield f"answer = cell(1, {count}); [answer{{:}}] = {call};"
         else:
@@ -148,7 +146,7 @@ class _Writer:
         shared = [name for name in got or expected if name in expected]
         name = max(shared, key=lambda each: self._overshoot(each, radii))
         exact = expected[name]
-        yield self.let("got", self._part(name))
+        yield self.let("got", self.say("dense", self._part(name)))
         yield self.about("exact", exact)
         yield from (self.say("show", each) for each in ("got", "exact"))
         ours, theirs = (self.say("vector", each) for each in ("got", "exact"))

@@ -7,11 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
+from ..oracle.errors import InputError
 from ..properties import Problem
 from ..properties.calls import Outcome
 from ..properties.exam import MalformedError, Result
 from ..properties.features import FEATURES
 from ..properties.standards import Class
+from ..subjects.estimators import UNREADABLE
 from ..subjects.loading import AS_ESTIMATOR
 from ..subjects.runner import Runner
 from .penalty_scale import PenaltyScale
@@ -71,6 +73,7 @@ class Session:
         self._excluded = [FEATURES[name] for name in settings.exclude]
         self.scale = PenaltyScale(settings.penalty_scale)
         self._log: list[Problem] = []
+        self._answered = False
         self.timeouts = self.deaths = 0
         self.lingered = 0.0
         """The seconds spent in long calls, apart from each process's first."""
@@ -88,11 +91,20 @@ class Session:
         """Whether a problem is in the subject's declared domain."""
         return not any(feature.of(problem) for feature in self._excluded)
 
+    def check_setting(self, outcome: Outcome) -> None:
+        """Raise InputError for a failure that says nothing of the subject's arithmetic."""
+        if outcome.detail.startswith("ModuleNotFoundError: "):
+            raise InputError(f"the subject lacks a package: {outcome.detail.partition(': ')[2]}")
+        if outcome.detail.startswith(UNREADABLE) and not self._answered:
+            raise InputError(f"{outcome.detail.partition(': ')[2]}: wrap it in a function")
+
     def attempt(self, problem: Problem) -> Trial:
         arguments, began = self.scale.theirs(problem).arguments(), time.monotonic()
         outcome, result = self._runner.call(arguments), None
         if (seconds := time.monotonic() - began) > LONG_CALL and self._log:
             self.lingered += seconds
+        self.check_setting(outcome)
+        self._answered |= not outcome.failure
         if not outcome.failure:
             try:
                 result = problem.exam.read(outcome.returned)

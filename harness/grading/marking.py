@@ -14,6 +14,7 @@ from ..engine.session import Session, Trial
 from ..engine.settings import Settings
 from ..oracle.errors import InputError
 from ..properties import Problem
+from ..properties.calls import Outcome
 from ..reports.model import Finding, worst
 from ..reports.strict_json import plain
 from ..subjects.subject import Subject
@@ -40,6 +41,9 @@ class _Budgeted(Session):
 
     def admits(self, problem: Problem) -> bool:
         return self._timed.seconds <= self._limit and super().admits(problem)
+
+    def check_setting(self, outcome: Outcome) -> None:
+        """A class is marked to the end. The instructor is told of a library that is missing."""
 
 
 class Marking(Run):

@@ -8,9 +8,12 @@ import importlib
 import json
 import sys
 import types
-from pathlib import Path
 
 if __name__ == "__main__":
+    if tuple(sys.version_info) < (3, 7):
+        sys.exit("it needs Python 3.7 or later, not " + sys.version.split()[0])
+    from pathlib import Path
+
     here = str(Path(__file__).resolve().parent)
     sys.path[:] = [folder for folder in sys.path if folder != here]
     for name, folders in (("", []), (".subjects", [here]), (".properties", [sys.argv[1]])):

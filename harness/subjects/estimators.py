@@ -10,6 +10,9 @@ from typing import Any
 
 import numpy as np
 
+UNREADABLE = "AttributeError: the fitted estimator has no "
+"""How ``as_function`` fails on an estimator that keeps its answer elsewhere."""
+
 
 def is_estimator(thing: Any) -> bool:
     return callable(getattr(thing, "fit", None)) and (
@@ -19,6 +22,8 @@ def is_estimator(thing: Any) -> bool:
 
 def lack(model: Any, names: list[str], intercept: str) -> str:
     """Say what keeps ``as_function`` from driving this instance. Empty if nothing does."""
+    if hasattr(model, "steps"):
+        return "is a pipeline, whose coefficients need not be those of X: wrap it in a function"
     if intercept == "none" and not hasattr(model, "fit_intercept"):
         return "has no fit_intercept to turn off: give --intercept first"
     for name in names[2:]:
@@ -59,6 +64,9 @@ def as_function(estimator: Any, names: list[str], intercept: str, positive: bool
             if hasattr(model, name):
                 setattr(model, name, value)
         model.fit(X, y, **weights)
+        for name in ["coef_"] + ["intercept_"] * (intercept != "none"):
+            if not hasattr(model, name):
+                raise AttributeError(f"the fitted estimator has no {name}")
         slopes = np.transpose(model.coef_).reshape(X.shape[1:] + y.shape[1:])
         if intercept == "none":
             return slopes

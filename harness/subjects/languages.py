@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -24,11 +25,13 @@ class Language:
     define: Callable[[str, Sequence[str], Sequence[str], Sequence[str]], str]
     """Writes ``fit`` from its imports, arguments, results and lines."""
     load: Callable[[str, str], str]
-    """Writes the lines that make ``fit`` the named function of a file."""
+    """Writes the lines that load a file's function. In Python they also name it ``fit``."""
     literal: Callable[[Array], str]
     """Writes an array so that it is read back bit for bit."""
     decimals: Callable[[Array], str]
     """Writes an array for people to read, which may cost the last bit."""
+    callee: Callable[[str], str] = str
+    """Writes a function's name as it is called."""
 
 
 def _indented(body: Sequence[str], indent: str) -> str:
@@ -76,6 +79,26 @@ def _load_python(source: str, function: str) -> str:
 def _import_python(module: str, function: str, path_line: str) -> str:
     head = f"import sys\nimport numpy as np\n\n{path_line}" if path_line else "import numpy as np"
     return f"{head}\nimport {module}\n\nfit = {module}.{function}\n"
+
+
+def _load_r(source: str, _: str) -> str:
+    """What it sources in turn is looked for beside it, and then from the current folder."""
+    plain = f"source({_quoted(source)})"
+    if not Path(source).parent.parts:
+        return plain + "\n"
+    return f"tryCatch(source({_quoted(source)}, chdir = TRUE), error = function(e) {plain})\n"
+
+
+def _load_octave(source: str, function: str) -> str:
+    """The current folder outranks the path, so Octave must stand in the file's."""
+    file = Path(source)
+    text = f'eval(["1;\\n" fileread({_quoted(file.name)})]);'
+    if file.stem == function:
+        text = (
+            f"try, nargin({_quoted(function)}); catch, {text} end  % unless it is a function file"
+        )
+    enter = f"addpath(pwd); cd({_quoted(str(file.parent))});\n" * bool(file.parent.parts)
+    return f"{enter}{text}\n"
 
 
 def _quoted(text: str) -> str:
@@ -128,11 +151,10 @@ R = Language(
     ("Rscript", "--no-init-file"),
     "serve.R",
     _define_r,
-    lambda source, function: (
-        f"source({_quoted(source)}, chdir = TRUE)\nfit <- get({_quoted(function)})\n"
-    ),
+    _load_r,
     _r_literal,
     partial(_r_literal, spell=repr),
+    lambda name: name if re.fullmatch(r"[A-Za-z][\w.]*", name) else f"get({_quoted(name)})",
 )
 OCTAVE = Language(
     "Octave",
@@ -140,11 +162,7 @@ OCTAVE = Language(
     ("octave-cli", "--quiet", "--no-init-file", "--no-history"),
     "serve.m",
     _define_octave,
-    lambda source, function: (
-        f"addpath(fileparts(make_absolute_filename({_quoted(source)})));\n"
-        f'eval(["1;\\n" fileread({_quoted(source)})]);\n'
-        f"fit = @(varargin) feval({_quoted(function)}, varargin{{:}});\n"
-    ),
+    _load_octave,
     _octave_literal,
     _octave_literal,
 )

@@ -36,7 +36,7 @@ ONE_THREAD["JE_ARROW_MALLOC_CONF"] = "background_thread:false"
 def launch(subject: Subject, timeout: float, python: str | Path | None, isolate: bool) -> Runner:
     if not callable(subject.code):
         command = _command(subject.code, subject.language, python)
-        start = partial(_spawn, command, subject.language, subject.code.get("text", ""))
+        start = partial(_spawn, command, subject.language, subject.code)
         loading = COMPILING_SECONDS if subject.declares.get("compiles") else LOAD_SECONDS
         return Piped(subject.name, start, timeout, loading)
     if python:
@@ -67,11 +67,12 @@ def _command(
     ]
 
 
-def _spawn(command: list[str], language: Language | None, text: str) -> Child:
-    """Start a program. R and Octave find a built-in's source in the environment."""
-    env = {**ONE_THREAD, **os.environ, "LSQCERT_SOURCE": text}
-    leftovers = ExitStack()
-    if language not in (PYTHON, None):  # R, when it is killed, leaves its temporary folder behind
+def _spawn(command: list[str], language: Language | None, code: dict[str, Any]) -> Child:
+    """Start a program. R and Octave load a subject by the very lines that its scripts hold."""
+    env, leftovers = {**ONE_THREAD, **os.environ}, ExitStack()
+    if language and language is not PYTHON:
+        env["LSQCERT_SOURCE"] = code.get("text") or language.load(code["source"], code["function"])
+        # R, when it is killed, leaves its temporary folder behind.
         scratch = TemporaryDirectory(prefix="lsqcert-", ignore_cleanup_errors=True)
         env["TMPDIR"] = leftovers.enter_context(scratch)
     try:

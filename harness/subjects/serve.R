@@ -25,25 +25,34 @@ local({
   }
   pack <- function(value) {
     if (isS4(value) || is.data.frame(value)) value <- as.matrix(value)
-    if (!is.numeric(value)) stop("a value of class ", class(value)[1], ", which is not numeric")
+    missing <- is.logical(value) && all(is.na(value))
+    if (!is.numeric(value) && !missing) stop("a value of class ", class(value)[1], ", which is not numeric")
     shape <- if (is.null(dim(value))) length(value) else dim(value)
     bytes <- writeBin(as.double(aperm(array(value, shape))), raw(), endian = "big")
     paste("float64 C", paste(shape, collapse = ","), paste(bytes, collapse = ""))
   }
   reply <- function(value) {
     if (!is.list(value) || is.data.frame(value)) return(paste("value", pack(value)))
-    parts <- vapply(value, pack, "")
-    if (is.null(names(value))) paste("item", parts) else paste("entry", names(value), parts)
+    if (inherits(value, "lm")) stop("a model of class lm, and not its coef()")
+    if (is.null(names(value))) return(paste("item", vapply(value, pack, "")))
+    parts <- unlist(lapply(value, function(part) tryCatch(pack(part), error = function(e) NULL)))
+    sprintf("entry %s %s", gsub("\\s+", "_", names(parts)), parts)
+  }
+
+  warnings <- NULL
+  note <- function(w) {
+    warnings <<- union(warnings, conditionMessage(w))
+    invokeRestart("muffleWarning")
   }
 
   fit <- tryCatch(
     quietly({
-      text <- Sys.getenv("LSQCERT_SOURCE")
-      if (nzchar(text)) eval(parse(text = text), globalenv()) else source(words[1], chdir = TRUE)
+      withCallingHandlers(eval(parse(text = Sys.getenv("LSQCERT_SOURCE")), globalenv()), warning = note)
       get(words[2], globalenv(), mode = "function", inherits = FALSE)
     }),
     error = function(e) {
-      say(paste("refused", words[1], "does not load:", conditionMessage(e)))
+      cause <- c(conditionMessage(e), sprintf("(last warning: %s)", tail(warnings, 1)))
+      say(paste(c("refused", words[1], "does not load:", cause), collapse = " "))
       quit()
     }
   )
@@ -70,19 +79,16 @@ local({
       next
     }
     warnings <- NULL
-    note <- function(w) {
-      warnings <<- union(warnings, paste("warning", conditionMessage(w)))
-      invokeRestart("muffleWarning")
-    }
     set.seed(0)
     answer <- tryCatch(
       {
         value <- quietly(withCallingHandlers(suppressMessages(do.call(fit, arguments)), warning = note))
         tryCatch(reply(value), error = function(e) paste("nonsense", conditionMessage(e)))
       },
+      packageNotFoundError = function(e) paste("raised ModuleNotFoundError:", conditionMessage(e)),
       error = function(e) paste("raised Error:", conditionMessage(e))
     )
-    say(warnings, answer, "end")
+    say(sprintf("warning %s", warnings), answer, "end")
     arguments <- list()
   }
 })

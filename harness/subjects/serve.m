@@ -1,5 +1,14 @@
 % Serves an Octave function over the pipe protocol: octave-cli serve.m FILE FUNCTION ARGUMENTS RESULTS
-1;
+
+% The subject comes first, since a script may begin by clearing every function.
+try
+  crash_dumps_octave_core(false);
+  evalc(getenv("LSQCERT_SOURCE"));
+  nargin(argv(){end-2});
+catch failure
+  printf("\nrefused %s does not load: %s\n", argv(){end-3}, strrep(failure.message, "\n", " "));
+  exit();
+end
 
 function lsqcert_say(lines)
   printf("\n%s\n", regexprep(lines, '[\r\n]+', " "){:});
@@ -38,9 +47,19 @@ function lines = lsqcert_reply(results)
   if numel(results) > 1
     lines = cellfun(@(part) {["item " lsqcert_pack(part)]}, results);
   elseif isstruct(results{1})
-    lines = cellfun(@(name) {["entry " name " " lsqcert_pack(results{1}.(name))]}, fieldnames(results{1})');
+    names = fieldnames(results{1})(structfun(@isnumeric, results{1}));
+    lines = cellfun(@(name) {["entry " name " " lsqcert_pack(results{1}.(name))]}, names');
   else
     lines = {["value " lsqcert_pack(results{1})]};
+  end
+end
+
+function kind = lsqcert_kind(failure)
+  kind = "Error";
+  if ~isempty(regexp(failure.identifier, "index|undefined-function", "once"))
+    kind = "IndexError";
+  elseif startsWith(failure.message, "package ") && endsWith(failure.message, " is not installed")
+    kind = "ModuleNotFoundError";
   end
 end
 
@@ -52,8 +71,7 @@ function lines = lsqcert_call(name, given, count)
   try
     evalc("[results{:}] = feval(name, given{:});");  % a handle would prefer a file of that name
   catch failure
-    accident = regexp(failure.identifier, "index|undefined-function", "once");
-    lines = {["raised " merge(isempty(accident), "Error", "IndexError") ": " failure.message]};
+    lines = {["raised " lsqcert_kind(failure) ": " failure.message]};
     return;
   end
   try
@@ -66,34 +84,15 @@ function lines = lsqcert_call(name, given, count)
   end
 end
 
-function lsqcert_load(file, name)
-  text = getenv("LSQCERT_SOURCE");
-  if isempty(text)
-    [folder, stem] = fileparts(make_absolute_filename(file));
-    addpath(folder);
-    if strcmp(stem, name) && ~isempty(regexp(fileread(file), '^(\s*[%#][^\n]*\n)*\s*function', "once"))
-      return;  % a function file is found on the path
-    end
-    text = ["1;\n" fileread(file)];
-  end
-  evalc(text);
-end
-
 function optional = lsqcert_has_optional(name)
   % It counts or looks for its arguments, or its header gives a default.
-  optional = ~isempty(regexp(type("-q", name){1}, ['nargin|exist|isvarname|' name '\s*\([^)]*='], "once"));
+  text = type("-q", name){1};
+  optional = ~isempty(regexp(text(text < 128 & text > 0), ['nargin|exist|isvarname|' name '\s*\([^)]*='], "once"));
 end
 
 function lsqcert_serve(words)
-  crash_dumps_octave_core(false);
-  try
-    lsqcert_load(words{1:2});
-    takes = nargin(words{2});
-    gives = nargout(words{2});
-  catch failure
-    lsqcert_say({["refused " words{1} " does not load: " failure.message]});
-    return;
-  end
+  takes = nargin(words{2});
+  gives = nargout(words{2});
   spare = takes - str2double(words{3});
   if takes >= 0 && (spare < 0 || (spare > 0 && ~lsqcert_has_optional(words{2})))
     lsqcert_say({sprintf("refused %s must take %s arguments: check the method and its options", words{2:3})});

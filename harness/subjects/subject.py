@@ -48,7 +48,7 @@ class Subject:
     @property
     def suffix(self) -> str:
         """That of its findings' scripts."""
-        return self.language.suffix if self.language else ".sh"
+        return (self.language or languages.PYTHON).suffix
 
     @property
     def stated_options(self) -> dict[str, Any]:

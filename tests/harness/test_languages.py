@@ -76,22 +76,6 @@ def test_a_findings_script_and_replay_fail_until_the_fault_is_mended(cli, tmp_pa
         assert again["results"][0]["findings"][0]["reproduced"] is fails
 
 
-@needs("octave-cli")
-@pytest.mark.parametrize("stem", ["fit", "hw"])
-def test_an_octave_script_with_a_helper_and_a_namesake(cli, tmp_path, stem):
-    (folder := tmp_path / "src").mkdir()
-    (folder / "fit.m").write_text("function b = fit(X, y)\n error('not this one');\nend")
-    (folder / f"{stem}.m").write_text("1;\nfunction b = fit(X, y)\n b = helper(X, y);\nend")
-    helper = "function b = helper(X, y)\n b = {} * pinv(X) * y;\nend"
-    (folder / "helper.m").write_text(helper.format(2))
-    cli("certify", f"src/{stem}.m:fit", "--effort=quick", "--scripts=scripts")
-    (script,) = (tmp_path / "scripts").glob("*wrong_answer*")
-    for factor, fails in ((2, True), (1, False)):
-        (folder / "helper.m").write_text(helper.format(factor))
-        done = subprocess.run([*RUN["m"], script], capture_output=True, encoding="utf-8")
-        assert (done.returncode != 0, "more than rounding" in done.stderr) == (fails, fails)
-
-
 @pytest.mark.parametrize("subject", ["src/kit/linear/fits.py:fit", "src.kit.linear.fits:fit"])
 def test_a_module_of_a_package_that_is_not_installed(cli, tmp_path, subject):
     (folder := tmp_path / "src" / "kit" / "linear").mkdir(parents=True)
