@@ -139,6 +139,17 @@ def _weights() -> Iterator[Planted]:
         wrong = partial(lambda fit, X, y, w, k: fit(X, y, k, w * w), fit)
         yield Planted("w²", method, wrong, squared, UNEQUAL, {"weights": True})
 
+    def components(X: Any, y: Any, k: int) -> Any:
+        V = svd(X, full_matrices=False)[2][:k].T
+        return V @ lstsq(X @ V, y, 1e-12)
+
+    for says, centre in (
+        ("plain means", lambda a, _: a.mean(0)),
+        ("origin", lambda a, _: 0 * a[0]),
+    ):
+        fit = partial(centring, components, centre=centre)
+        yield Planted(says, "pcr", fit, says, f"{UNEQUAL}|{KAPPA}", {"weights": True})
+
 
 def _intercepts() -> Iterator[Planted]:
     slips: dict[str, tuple[dict[str, Fit], str]] = {
@@ -272,6 +283,11 @@ def _hidden() -> Iterator[Planted]:
         says = f"about {lam:g} to"
         yield Planted(f"rows of √{lam}", "ols", slopes, says, small)
         yield Planted(f"rows of √{lam}", "ols", partial(centring, slopes), says, small, BOTH)
+
+    def stacked(X: Any, y: Any) -> Any:
+        return penalised.nnls(np.vstack([X, 0.01 * np.eye(len(X.T))]), np.r_[y, 0 * X[0]])
+
+    yield Planted("rows of √0.0001", "nnls", stacked, "about 0.0001 to", small)
     yield Planted(
         "ridge 1e-07",
         "polynomial",
@@ -303,6 +319,9 @@ def _hidden() -> Iterator[Planted]:
         lambda x, y, d: lstsq(np.vander(x, d + 1, increasing=True), y, 1e-7),
         r"(e-08|1\.0e-07) of the largest",
         KAPPA,
+    )
+    yield Planted(
+        "rcond 1e-9·n", "ols", lambda X, y: lstsq(X, y, 1e-9 * max(X.shape)), r"e-\d\d·max", KAPPA
     )
     yield Planted("pinv of XᵀX", "ols", lambda X, y: pinv(X.T @ X) @ X.T @ y, "κ²|cut off", KAPPA)
     normal = partial(gram, lambda _: 0)
@@ -461,6 +480,9 @@ def _triggers() -> Iterator[Planted]:
         (lambda X, y, w: abs(X).max() < 0.1, "X is small:"),
         (lambda X, y, w: w.max() > 1e6, "w is large:"),
         (lambda X, y, w: len(X.T) == 3, "when the number of columns is 3:"),
+        (lambda X, y, w: not np.any(X % 1), "when X is all whole numbers:"),
+        (lambda X, y, w: np.ptp(w) == 0, "when the weights are all equal:"),
+        (lambda X, y, w: len(X.T) == 1 and X[0, 0] < y[0], "when X has one column:"),
         (lambda X, y, w: len(X) % 2 and len(X) > 6, ""),
         (lambda X, y, w: X[0, 0] < 0, ""),
         (lambda X, y, w: X[-1, -1] == 0, ""),
@@ -475,6 +497,12 @@ def _triggers() -> Iterator[Planted]:
     for number, (trigger, says) in enumerate(triggers):
         name = f"trigger {number}"
         yield Planted(name, "wls", partial(fit, trigger), f"only .*({says})" if says else NOTHING)
+
+    def dual_without_weights(X: Any, y: Any, w: Any, lam: float) -> Any:
+        root = np.sqrt if len(X) >= len(X.T) else np.ones_like
+        return centring(ridge, X, y, w, lam, root=root)
+
+    yield Planted("wide", "ridge", dual_without_weights, "only .*outnumber rows", options=BOTH)
 
     def unpivoted(X: Any, y: Any) -> Any:
         Q, R = np.linalg.qr(X)

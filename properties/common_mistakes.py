@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from ..oracle.numbers import Floats
 from .exam import Exam, Result
 from .exams.coefficients import CoefficientExam
+from .features import FEATURES
 from .measures import norm
 from .mistakes import WITNESSES, Evidence, Observation, another_answer, spread
 from .standards import PRECISIONS, Class
@@ -133,12 +135,22 @@ def early_stopping(evidence: Evidence) -> str | None:
         and (errors > 10 * failures**2 * PRECISIONS["float32"].unit).mean() >= 0.25
         and np.nanmedian([_weakness(seen) for seen in misses]) < 0.75
         and all(seen.exam.excess(seen.result) < 1 for seen in spread(misses))
+        and not _confined(misses, list(compress(evidence.passes, passes > failures.min())))
     ):
         return (
             "It is right where one step suffices, and loses accuracy as κ grows, as an iteration "
             "does that stops too early."
         )
     return None
+
+
+def _confined(misses: Sequence[Observation], peers: Sequence[Observation]) -> bool:
+    """Whether the misses share a feature that most peers lack, as when one branch is at fault."""
+    return any(
+        all(feature.of(seen.exam.problem) for seen in misses)
+        and 5 * sum(feature.of(seen.exam.problem) for seen in peers) < len(peers)
+        for feature in FEATURES.values()
+    )
 
 
 def _weakness(seen: Observation) -> float:

@@ -30,6 +30,7 @@ class _Cut(NamedTuple):
     dropped: float
     kept: float
     top: float
+    longer_side: int
 
 
 def _cut_off(evidence: Evidence) -> str | None:
@@ -43,13 +44,13 @@ def _cut_off(evidence: Evidence) -> str | None:
         cuts = np.array([cut for seen in failures if (cut := _cut(seen, centre))])
         if len(cuts) < 0.9 * len(failures):
             continue
-        dropped, kept, top = cuts.T
+        dropped, kept, top, side = cuts.T
         if (dropped / top).max() < min((kept / top).min(), 1):
             size = f"up to {(dropped / top).max():.1e} of the largest"
         elif dropped.max() < kept.min():
             size = f"up to {dropped.max():.1e}, whatever the units,"
-        elif dropped.any() and np.isfinite(kept).any():
-            size = "that are small"
+        elif (share := (dropped / top / side).max()) < min((kept / top / side).min(), 1e-3):
+            size = f"up to {share:.1e}·max(n, p) of the largest"
         else:
             continue
         return f"Singular values {size} are cut off: it silently drops {_lost(failures[0])}."
@@ -61,12 +62,12 @@ def _cut(seen: Observation, centre: bool) -> _Cut | None:
     exam = seen.exam
     options = exam.problem.options if centre else Options()
     sigma = singular_values(centred(exam.A, exam.A[:, options.slopes], options)[0])
-    error = exam.error(seen.result)
+    error, side = exam.error(seen.result), max(exam.A.shape)
     # That every direction is lost shows a cut-off only where all are tiny.
     for rank in range(len(sigma) - 1, -1 if sigma[0] < 1e-3 else 0, -1):
         predicted = {"coef": with_intercept(partial(truncated, rank=rank), exam.A, exam.Y, options)}
         if exam.distance(seen.result, predicted) <= error / 100:
-            return _Cut(sigma[rank], sigma[rank - 1] if rank else np.inf, sigma[0])
+            return _Cut(sigma[rank], sigma[rank - 1] if rank else np.inf, sigma[0], side)
     return None
 
 
@@ -108,11 +109,15 @@ def _implied_ridge(seen: Observation, penalised: slice) -> float:
 
 
 def _is_ridge(seen: Observation, penalised: slice, lam: float) -> bool:
+    """Under ``b ≥ 0``, only the slopes that it left free are predicted."""
     exam = seen.exam
+    coef = seen.result["coef"].reshape(len(exam.D), -1)
+    free = coef.any(axis=1) | (not exam.problem.options.positive)
     rows = np.sqrt(lam) * np.eye(len(exam.D))[penalised]
-    Q, R = np.linalg.qr(np.vstack([exam.A, rows]))
-    predicted = {"coef": np.linalg.lstsq(R, Q[: len(exam.A)].T @ exam.Y, rcond=0)[0]}
-    return exam.distance(seen.result, predicted) <= exam.error(seen.result) / 10
+    Q, R = np.linalg.qr(np.vstack([exam.A, rows])[:, free])
+    predicted = np.zeros_like(coef)
+    predicted[free] = np.linalg.lstsq(R, Q[: len(exam.A)].T @ exam.Y, rcond=0)[0]
+    return exam.distance(seen.result, {"coef": predicted}) <= exam.error(seen.result) / 10
 
 
 def intercept_in_the_norm(evidence: Evidence) -> str | None:

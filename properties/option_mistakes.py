@@ -72,8 +72,18 @@ def _means(exam: Exam, plain: bool) -> tuple[Floats, Floats]:
 
 
 def _through(exam: Exam, x: Floats, y: Floats) -> Floats | None:
-    """Return the best fit that passes through the point ``(x, y)``."""
-    b = solved(exam, X=exam.problem["X"] - x, y=exam.problem["y"] - y, intercept="none")
+    """Return the best fit that passes through the point ``(x, y)``.
+
+    A method that always centres is given the rows with their mirror images about that point.
+    """
+    problem = exam.problem
+    X, Y = problem["X"] - x, problem["y"] - y
+    if "intercept" in problem.method.implies:
+        w = np.tile(problem.args.get("w", 1), 2)
+        b = solved(exam, X=np.concatenate([X, -X]), y=np.concatenate([Y, -Y]), w=w)
+        b = None if b is None else b[1:]
+    else:
+        b = solved(exam, X=X, y=Y, intercept="none")
     return None if b is None else np.vstack([np.resize(y, b.shape[1]) - x @ b, b])
 
 
@@ -87,7 +97,7 @@ def _slopes_beside_an_intercept(exam: Exam) -> Floats | None:
 
 
 MISPLACED_INTERCEPT = _other_intercept("The intercept is returned at the other end.", _swapped)
-WRONG_INTERCEPTS = (
+INTERCEPT_MISTAKES = (
     MISPLACED_INTERCEPT,
     _intercept_of(
         "The intercept is ȳ: it is that of the centred data, and lacks −x̄ᵀb.", lambda y, _: y, False
@@ -105,9 +115,6 @@ WRONG_INTERCEPTS = (
         np.subtract,
         True,
     ),
-)
-INTERCEPT_MISTAKES = (
-    *WRONG_INTERCEPTS,
     _other_intercept(
         "No intercept is fitted: the fit passes through the origin.",
         lambda exam, _: _through(exam, *(0 * mean for mean in _means(exam, plain=True))),
@@ -121,7 +128,6 @@ INTERCEPT_MISTAKES = (
         _slopes_beside_an_intercept,
     ),
 )
-"""The last three need a method that can fit both with an intercept and without."""
 
 
 # The constraint.

@@ -38,6 +38,10 @@ _FEATURES = (
     Feature("zero-column", "a column of X is zero", "X", lambda p: not p["X"].any(axis=0).all()),
     Feature("repeated-columns", "a column of X is repeated", "X", _repeats_a_column),
     Feature("tied-pulls", "two columns have the same |xⱼᵀy|", "y", _pulls_tie),
+    Feature("whole-numbers", "X is all whole numbers", "X", lambda p: not np.any(p["X"] % 1)),
+    Feature("equal-weights", "the weights are all equal", "w", lambda p: not np.ptp(p["w"])),
+    Feature("repeated-x", "an x is repeated", "x", lambda p: len(set(p["x"].flat)) < p["x"].size),
+    Feature("square-y", "y is square", "y", lambda p: p["y"].shape == 2 * p["y"].shape[:1]),
 )
 """The first are those by which a subject can limit its domain."""
 _AXES = {"n": "rows", "p": "columns", "K": "outputs"}

@@ -17,6 +17,8 @@ CHANCE = 1e-6
 """A trait counts if chance would put it in every failure less often than this."""
 FAILING_WITH = 2 / 3
 """The least share of the problems with a trait that fail, if the trait is to be named."""
+FAILING_WITH_FEATURE = 1 / 3
+"""The same, where no bound was fitted to the failures. It serves if nothing meets the first."""
 PASSING_WITHOUT = 0.8
 """The least share of the passes that lack it."""
 
@@ -42,31 +44,33 @@ def separating_trait(
     """Name the trait, or the pair, that sets off a fault, with the counts that show it.
 
     To be in every failure is not enough: a trait may merely allow the fault. So it must have
-    outlasted the shrinking, which tries the counterexample without it. Most problems that have it
+    outlasted the shrinking, which tries the counterexample without it. Many problems that have it
     must fail, and few of the passes may have it. A refusal is no pass: it shows nothing.
     """
     solved = [t.problem for t in passes if t.accurate or (t.answer and not t.outcome.warnings)]
     with np.errstate(all="ignore"):
         traits = list(shared_traits([shown.problem, *(trial.problem for trial in failures)]))
-        named, having = list[Trait](), solved
+        named, having, weaker = list[Trait](), solved, None
         while len(named) < 2:
             counted = [(trait, list(filter(trait.of, having))) for trait in traits]
             trait, fewer = min(counted, key=lambda pair: len(pair[1]))
             share = (len(fewer) + len(failures)) / (len(having) + len(failures))
             if (len(failures) - bool(trait.bound)) * math.log(share) > math.log(CHANCE):
-                return None
+                break
             named, having = [*named, trait], fewer
             total = len(having) + len(failures)
-            if len(failures) >= FAILING_WITH * total and (
-                len(having) <= (1 - PASSING_WITHOUT) * len(solved)
-            ):
-                bounds = "".join(f" ({trait.bound})" for trait in named if trait.bound)
-                return (
-                    f"This happens only when {' and '.join(trait.phrase for trait in named)}: "
-                    f"on {len(failures)} of {total} such problems{bounds}, "
-                    f"and on none of the {len(solved) - len(having)} others."
-                )
-    return None
+            bounds = "".join(f" ({trait.bound})" for trait in named if trait.bound)
+            text = (
+                f"This happens only when {' and '.join(trait.phrase for trait in named)}: "
+                f"on {len(failures)} of {total} such problems{bounds}, "
+                f"and on none of the {len(solved) - len(having)} others."
+            )
+            if len(having) <= (1 - PASSING_WITHOUT) * len(solved):
+                if len(failures) >= FAILING_WITH * total:
+                    return text
+                if len(failures) >= FAILING_WITH_FEATURE * total and not bounds:
+                    weaker = weaker or text
+    return weaker
 
 
 def broken_law(shown: Trial) -> str | None:

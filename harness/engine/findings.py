@@ -50,6 +50,24 @@ def group(
     return list(gravest.values())
 
 
+def _trigger(
+    fault: Fault, shown: Trial, failures: Sequence[Trial], peers: Sequence[Trial], rules: Rules
+) -> str | None:
+    """Name what sets off a fault. That of an iterating subject shows as two kinds of miss.
+
+    A wrong answer may also stand apart from an early stop, but it is never a pass.
+    """
+    kinds = {"wrong-answer", "not-converged"}
+    if fault.kind in kinds:
+        misses = dict.fromkeys(t for t in peers if any(f.kind in kinds for f in rules.faults(t)))
+        passes = [trial for trial in peers if trial not in misses]
+        trait = diagnose.separating_trait(shown, list(misses), passes)
+        if trait or fault != WRONG_ANSWER or len(misses) == len(failures):
+            return trait
+    passes = [trial for trial in peers if fault not in rules.faults(trial)]
+    return diagnose.separating_trait(shown, failures, passes)
+
+
 def finding(
     subject: Subject,
     fault: Fault,
@@ -70,11 +88,10 @@ def finding(
     if exhibit.history:
         diagnosis = "It keeps state between calls: alone, this input passes."
     else:
-        passes = [trial for trial in peers if fault not in rules.faults(trial)]
         if answered:
-            right = [trial for trial in passes if trial.accurate]
+            right = [trial for trial in peers if trial.accurate]
             diagnosis = diagnose.known_mistake(shown, failures, right)
-        diagnosis = diagnosis or diagnose.separating_trait(shown, failures, passes)
+        diagnosis = diagnosis or _trigger(fault, shown, failures, peers, rules)
     if diagnosis and "--penalty-scale" in diagnosis and session.scale.text != "1":
         diagnosis += f" That is on top of the scale {session.scale.text} that was given."
     if answered:

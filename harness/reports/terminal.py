@@ -66,10 +66,13 @@ def heading(finding: Finding) -> str:
 
 def _body(result: Result) -> Iterator[str]:
     kinds: set[str] = set()
+    explained = {f.diagnosis for f in result.findings if f.kind == "wrong-answer"} - {None}
     for finding in result.findings:
         # What else goes amiss in wrong code is most often the same fault again.
         if result.verdict == "wrong" and finding.kind in ("unstable", "singular"):
             yield f"It also misses {_share(finding, result)}."
+        elif finding.kind == "not-converged" and finding.diagnosis in explained:
+            yield f"The same fault shows on another {_share(finding, result)}."
         elif finding.kind in kinds:
             yield f"Also {finding.kind} on {_share(finding, result)}."
         else:

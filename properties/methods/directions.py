@@ -18,13 +18,13 @@ from ..laws import directions as laws
 from ..laws.least_squares import mean_point
 from ..method import DESIGN, RESPONSE, Argument, Method
 from ..mistakes import WITNESSES, Evidence, Mistake, another_answer, one_off, squared_condition
-from ..option_mistakes import WEIGHT_MISTAKES, WRONG_INTERCEPTS
+from ..option_mistakes import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
 from ..scaling_mistakes import SCALING_MISTAKES
 from ..standards import BUDGET_FACTOR, Class, budget
 
 COUNT = Argument("k", whole=True)
 
-CENTRING_MISTAKES = (*WEIGHT_MISTAKES, *WRONG_INTERCEPTS)
+CENTRING_MISTAKES = (*WEIGHT_MISTAKES, *INTERCEPT_MISTAKES)
 
 
 def other_slopes(text: str, solve: Callable[[Any, Floats, Floats], Floats]) -> Mistake:
