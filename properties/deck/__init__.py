@@ -7,7 +7,6 @@ from itertools import islice
 
 import numpy as np
 
-from ..measures import condition, singular_values
 from ..method import Method
 from ..problem import Options, Problem
 from .family import Draw, Family
@@ -39,11 +38,10 @@ def _kept(method: Method, family: Family, draw: Draw, tries: int) -> Iterator[Pr
             y = family.response(draw, X)
         args = {"X": X, "y": y, "w": family.weights(draw, X)}
         problem = method.drawn(draw, args, family.name)
-        if family.faint:
-            problem = _fainter(problem, condition(singular_values(X)) ** draw.rng.uniform(1, 2))
+        if family.damping:
+            factor = family.damping(draw, X)
+            problem = problem.replace(
+                **{name: problem[name] / factor for name in problem.penalties}
+            )
         if problem.examinable and problem.exam.standard.class_ is family.target:
             yield problem
-
-
-def _fainter(problem: Problem, factor: float) -> Problem:
-    return problem.replace(**{name: problem[name] / factor for name in problem.penalties})

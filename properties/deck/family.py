@@ -70,5 +70,5 @@ class Family:
     """The options under which it can land in its class."""
     rare: bool = False
     """Whether its faults show on so few draws that even a quick run needs the whole quota."""
-    faint: bool = False
-    """Whether its penalties are divided by ``κ`` or more, so that they hide no weak direction."""
+    damping: Callable[[Draw, Floats], float] | None = None
+    """Given the design, what its penalties are divided by."""

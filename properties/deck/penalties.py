@@ -9,7 +9,7 @@ import numpy as np
 
 from ...oracle.active_set import approximate
 from ...oracle.numbers import Floats
-from ..measures import norm, singular_values
+from ..measures import condition, norm, singular_values
 from ..standards import Class
 from . import companions as c
 from . import designs as d
@@ -164,7 +164,15 @@ def _balanced(draw: Draw) -> Floats:
 
 
 def _faint(name: str, target: Class, quota: int, design: Design, response: Companion) -> Family:
-    return replace(family(name, target, quota, design, response), faint=True)
+    """Its penalties are divided by ``κ`` or more, so that they hide no weak direction."""
+    return replace(
+        family(name, target, quota, design, response),
+        damping=lambda draw, X: condition(singular_values(X)) ** draw.rng.uniform(1, 2),
+    )
+
+
+def _last_column(draw: Draw, X: Floats) -> Floats:
+    return X[:, -1] * draw.between(1, 3) + draw.ones
 
 
 _O, _H = Class.ORDINARY, Class.HARD
@@ -183,6 +191,12 @@ PENALISED_FAMILIES = (
     family("change of sign", _O, 50, _suppressed, _turning, _mild_weights),
 )
 """For a penalty without a quadratic part. The new ones tell a fault from slow convergence."""
+
+NO_PULL = replace(
+    family("no pull, no penalty", _O, 16, d.factorial, _last_column, c.equal_weights(1, 2)),
+    damping=lambda *_: math.inf,
+)
+"""For a penalty on a length: its threshold ``1 − λ/‖z‖`` is then ``0/0``."""
 
 QUADRATIC_FAMILIES = (
     *without(PENALISED_FAMILIES, Class.DEGENERATE),

@@ -15,7 +15,7 @@ from ...oracle.methods.scad import scad
 from ...oracle.numbers import Array
 from ..deck.families import thinned, without
 from ..deck.family import Draw, Family
-from ..deck.penalties import PENALISED_FAMILIES, fraction_of, reduced
+from ..deck.penalties import NO_PULL, PENALISED_FAMILIES, fraction_of, reduced
 from ..exam import Exam, Result
 from ..exams.concave import ConcaveBridgeExam, ConcaveExam, ScadExam
 from ..exams.curved import BridgeExam, GroupExam, RidgeBoundExam
@@ -186,6 +186,7 @@ GROUP_LASSO = replace(
     arguments=(DESIGN, RESPONSE, Argument("groups", ("p",), whole=True), LAM),
     reference=group_lasso,
     exam=GroupExam,
+    families=(*RIDGE_BOUND.families, NO_PULL),
     laws=(
         laws.group_optimality,
         laws.groups_of_one,
