@@ -31,6 +31,8 @@ class _Cut(NamedTuple):
     kept: float
     top: float
     longer_side: int
+    left: float
+    """The share of the miss that it does not explain."""
 
 
 def _cut_off(evidence: Evidence) -> str | None:
@@ -44,13 +46,16 @@ def _cut_off(evidence: Evidence) -> str | None:
         cuts = np.array([cut for seen in failures if (cut := _cut(seen, centre))])
         if len(cuts) < 0.9 * len(failures):
             continue
-        dropped, kept, top, side = cuts.T
+        dropped, kept, top, side, left = cuts.T
         if (dropped / top).max() < min((kept / top).min(), 1):
             size = f"up to {(dropped / top).max():.1e} of the largest"
         elif dropped.max() < kept.min():
             size = f"up to {dropped.max():.1e}, whatever the units,"
         elif (share := (dropped / top / side).max()) < min((kept / top / side).min(), 1e-3):
             size = f"up to {share:.1e}·max(n, p) of the largest"
+        # An iteration that stops early also drops small values, but less cleanly.
+        elif dropped.any() and np.isfinite(kept).any() and np.quantile(left, 0.9) < 1e-8:
+            size = "that are small"
         else:
             continue
         return f"Singular values {size} are cut off: it silently drops {_lost(failures[0])}."
@@ -66,8 +71,8 @@ def _cut(seen: Observation, centre: bool) -> _Cut | None:
     # That every direction is lost shows a cut-off only where all are tiny.
     for rank in range(len(sigma) - 1, -1 if sigma[0] < 1e-3 else 0, -1):
         predicted = {"coef": with_intercept(partial(truncated, rank=rank), exam.A, exam.Y, options)}
-        if exam.distance(seen.result, predicted) <= error / 100:
-            return _Cut(sigma[rank], sigma[rank - 1] if rank else np.inf, sigma[0], side)
+        if (left := exam.distance(seen.result, predicted) / error) <= 1 / 100:
+            return _Cut(sigma[rank], sigma[rank - 1] if rank else np.inf, sigma[0], side, left)
     return None
 
 

@@ -71,7 +71,7 @@ def _conditions(failed: Mapping[Problem, bool]) -> Iterator[_Condition]:
 
 
 def _sizes(problem: Problem) -> dict[str, float]:
-    sizes = {"the condition number": float(f"{problem.exam.standard.condition:.9g}")}
+    sizes = {"the condition number": problem.exam.standard.condition}
     for name, size in argument_sizes(problem).items():
         sizes[f"the root mean square of {name}" if problem[name].ndim else name] = size
-    return sizes
+    return {name: float(f"{size:.9g}") for name, size in sizes.items()}
