@@ -53,6 +53,9 @@ def cold_starts(folder: Path, seeds: int) -> None:
         ),
         "The same at quick effort": lambda: time_of(*lstsq, "--effort=quick"),
         "The same at thorough effort": lambda: time_of(*lstsq, "--effort=thorough", repeat=1),
+        "`lsqcert certify sklearn`: 40 verdicts, on both cores": lambda: time_of(
+            *LSQCERT, "certify", "sklearn", repeat=1
+        ),
         "`lsqcert.certify(fit)`, imports included": lambda: time_of(
             "-c", FIT + "lsqcert.certify(fit)"
         ),

@@ -91,6 +91,8 @@ _FALSE = family("tied start, one enters", _O, 40, _overlapping, _false_start, c.
 _CHOICES = family("tied choices", Class.DEGENERATE, 20, _coarse, _coarse_response, _coarse_weights)
 
 PATH_FAMILIES = (*thinned(_USUAL, 0.3), _POWERS, _REVERSALS, _COARSE, _TIED, _FALSE, _CHOICES)
+UNTIED_FAMILIES = tuple(each for each in PATH_FAMILIES if each not in (_TIED, _FALSE))
+"""For a path on which a tie is never ordinary."""
 
 _TALL = ("tall", "hundreds", "thousands", "five thousand", "dummy trap", "a dozen")
 HUBER_FAMILIES = (

@@ -8,7 +8,7 @@ import numpy as np
 
 from ... import oracle
 from ...oracle.numbers import Floats
-from ..deck.paths import HUBER_FAMILIES, PATH_FAMILIES, with_bound, with_delta
+from ..deck.paths import HUBER_FAMILIES, PATH_FAMILIES, UNTIED_FAMILIES, with_bound, with_delta
 from ..exam import Exam, Result
 from ..exams import paths as exams
 from ..laws import paths as laws
@@ -121,7 +121,7 @@ LAR = Method(
     returns=("lambdas", "coefs"),
     reference=oracle.lar,
     exam=exams.LeastAngleExam,
-    families=PATH_FAMILIES,
+    families=UNTIED_FAMILIES,
     laws=(laws.ends, laws.equal_correlations, laws.meets_the_lasso),
     mistakes=(_IS_LASSO, _IS_STAGEWISE, *_PATH_MISTAKES),
     accepts=("intercept", "weights"),
@@ -134,6 +134,7 @@ STAGEWISE_PATH = replace(
     summary="FS₀, the limit of incremental stagewise regression",
     reference=oracle.stagewise_path,
     exam=exams.StagewiseExam,
+    families=PATH_FAMILIES,
     laws=(laws.ends, laws.monotone_steps, laws.meets_the_lasso),
     mistakes=(_IS_LAR, _IS_LASSO, *_PATH_MISTAKES),
 )
@@ -144,6 +145,7 @@ LASSO_PATH = replace(
     summary="A minimiser of ½‖y − Xb‖² + λ‖b‖₁ at every λ",
     reference=oracle.lasso_path,
     exam=exams.PathExam,
+    families=PATH_FAMILIES,
     laws=(laws.ends, laws.lasso_optimality),
     mistakes=(_IS_LAR, _IS_STAGEWISE, *_PATH_MISTAKES),
     accepts=("intercept", "weights", "positive"),
