@@ -47,6 +47,7 @@ def _cut_off(evidence: Evidence) -> str | None:
         if len(cuts) < 0.9 * len(failures):
             continue
         dropped, kept, top, side, left = cuts.T
+        kept = 1.01 * kept  # a value that lies on the cut may fall on either side
         if (dropped / top).max() < min((kept / top).min(), 1):
             size = f"up to {(dropped / top).max():.1e} of the largest"
         elif dropped.max() < kept.min():
@@ -122,7 +123,9 @@ def _is_ridge(seen: Observation, penalised: slice, lam: float) -> bool:
     Q, R = np.linalg.qr(np.vstack([exam.A, rows])[:, free])
     predicted = np.zeros_like(coef)
     predicted[free] = np.linalg.lstsq(R, Q[: len(exam.A)].T @ exam.Y, rcond=0)[0]
-    return exam.distance(seen.result, {"coef": predicted}) <= exam.error(seen.result) / 10
+    # Any huge ridge would predict an answer that is merely small, so its size must be met too.
+    size = min(exam.error(seen.result), exam.distance(seen.result, {"coef": 0 * coef}))
+    return exam.distance(seen.result, {"coef": predicted}) <= size / 10
 
 
 def intercept_in_the_norm(evidence: Evidence) -> str | None:

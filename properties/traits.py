@@ -65,7 +65,7 @@ def _sizes(problem: Problem) -> dict[str, float]:
         X, lengths = problem["X"], column_norms(problem["X"])
         sizes["the ratio of the columns' lengths"] = lengths.max() / lengths.min()
         spread = np.where(np.ptp(X, axis=0) > 0, norm(X - X.mean(axis=0), axis=0), np.inf)
-        sizes["a column's mean over its spread"] = relative(lengths, spread)
+        sizes["a column's mean over its spread"] = relative(abs(X.sum(0)) / len(X) ** 0.5, spread)
     return sizes
 
 
