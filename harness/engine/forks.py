@@ -56,6 +56,7 @@ def _begin(work: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     end_with_parent()
     gc.freeze()  # the collector need not search the solved problems again and again
+    gc.set_threshold(100_000)  # nor those to come, which are many small objects in no cycle
 
 
 def _do(item: Any) -> Any:

@@ -112,7 +112,7 @@ class Job:
         sharing = defaultdict(list)
         for index, subject in enumerate(self.subjects):
             sharing[subject.method, subject.options].append(index)
-        groups = list(sharing.values())
+        groups = sorted(sharing.values(), key=self._cost, reverse=True)
         if self._scheduler:
             yield from remote_results(self._scheduler, self._elsewhere, groups)
         elif min(self._jobs, len(groups)) > 1 and can_fork():
@@ -124,6 +124,10 @@ class Job:
         else:
             with self._open:
                 yield from (self.run([index], progress) for index in range(len(self.subjects)))
+
+    def _cost(self, group: Sequence[int]) -> int:
+        """Guess at a group's cost. The dearest start first, so that no core idles at the end."""
+        return len(group) * (3 if self.subjects[group[0]].options.outputs == "many" else 1)
 
     def run(
         self, indices: Sequence[int], progress: Progress = lambda *_: None
