@@ -69,12 +69,19 @@ def _cut(seen: Observation, centre: bool) -> _Cut | None:
     options = exam.problem.options if centre else Options()
     sigma = singular_values(centred(exam.A, exam.A[:, options.slopes], options)[0])
     error, side = exam.error(seen.result), max(exam.A.shape)
+    left: dict[int, float] = {}
     # That every direction is lost shows a cut-off only where all are tiny.
     for rank in range(len(sigma) - 1, -1 if sigma[0] < 1e-3 else 0, -1):
         predicted = {"coef": with_intercept(partial(truncated, rank=rank), exam.A, exam.Y, options)}
-        if (left := exam.distance(seen.result, predicted) / error) <= 1 / 100:
-            return _Cut(sigma[rank], sigma[rank - 1] if rank else np.inf, sigma[0], side, left)
-    return None
+        if (share := exam.distance(seen.result, predicted) / error) <= 1 / 100:
+            left[rank] = share
+        elif left:
+            break
+    if not left:
+        return None
+    # A direction along which y has no part may have been kept or dropped.
+    kept = sigma[min(left) - 1] if min(left) else np.inf
+    return _Cut(sigma[max(left)], kept, sigma[0], side, min(left.values()))
 
 
 def _lost(seen: Observation) -> str:
