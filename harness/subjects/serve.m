@@ -5,6 +5,9 @@ try
   crash_dumps_octave_core(false);
   evalc(getenv("LSQCERT_SOURCE"));
   nargin(argv(){end-2});
+  if startsWith(which(argv(){end-2}), fullfile(OCTAVE_HOME(), "share", "octave", version()))
+    error("it has no function %s, and Octave's own is not judged in its place", argv(){end-2});
+  end
 catch failure
   printf("\nrefused %s does not load: %s\n", argv(){end-3}, strrep(failure.message, "\n", " "));
   exit();

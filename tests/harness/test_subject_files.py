@@ -94,6 +94,13 @@ def test_a_bare_na_is_no_answer_and_not_nonsense(tmp_path):
     assert np.isnan(outcome(tmp_path, "hw.R", "fit <- function(X, y) c(NA, NA)").returned).all()
 
 
+def test_octaves_own_function_is_not_judged_for_one_that_the_file_lacks(tmp_path):
+    with pytest.raises(lsqcert.InputError, match="no function ols"):
+        lsqcert.certify(f"{write(tmp_path, {'hw.m': CALLER})}:ols", effort="quick")
+    own = write(tmp_path, {"hw.m": "function b = ols(X, y)\n b = pinv(X) * y;\nend"})
+    assert lsqcert.certify(f"{own}:ols", effort="quick").passed
+
+
 def test_a_returned_model_is_named(tmp_path):
     assert "coef()" in outcome(tmp_path, "hw.R", "fit <- function(X, y) lm(y ~ X)").detail
 
