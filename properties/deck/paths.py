@@ -48,10 +48,16 @@ def _coarse_response(draw: Draw, X: Floats) -> Floats:
     return draw.whole(-2, 2, len(X))
 
 
+def _whole_centred(draw: Draw, X: Floats) -> Floats:
+    """Centre for an intercept, times ``n``, so that whole numbers stay whole and ties exact."""
+    centred: Floats = len(X) * X - draw.ones * X.sum(axis=0)
+    return centred
+
+
 def _tied_start(draw: Draw, X: Floats) -> Floats:
     """Two columns pull equally hard at the start, where it may be that only one should enter."""
     Y = draw.whole(-2, 2, len(X), 50)
-    pulls = np.sort(abs((len(X) * X - draw.ones * X.sum(axis=0)).T @ Y), axis=0)
+    pulls = np.sort(abs(_whole_centred(draw, X).T @ Y), axis=0)
     y: Floats = Y[:, ((pulls[-1] == pulls[-2]) & (pulls[-1] > 0)).argmax()]
     return y
 
@@ -60,7 +66,7 @@ def _overlapping(draw: Draw) -> Floats:
     """Coarse, and the second column reaches at least as far along the first as the first does."""
     for _ in range(50):
         X = _coarse(draw)
-        centred = len(X) * X - draw.ones * X.sum(axis=0)
+        centred = _whole_centred(draw, X)
         if centred[:, 0] @ centred[:, 1] >= centred[:, 0] @ centred[:, 0] > 0:
             break
     return X
@@ -69,7 +75,7 @@ def _overlapping(draw: Draw) -> Floats:
 def _false_start(draw: Draw, X: Floats) -> Floats:
     """The first two columns tie for the strongest pull, in the same direction."""
     Y = draw.whole(-2, 2, len(X), 200)
-    pulls = (len(X) * X - draw.ones * X.sum(axis=0)).T @ Y
+    pulls = _whole_centred(draw, X).T @ Y
     tied = (pulls[0] == pulls[1]) & (abs(pulls[0]) == abs(pulls).max(axis=0)) & (pulls[0] != 0)
     return Y[:, tied.argmax()]
 
