@@ -5,11 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from . import outputs
 from .engine.job import Job
 from .engine.run import Progress
 from .oracle.errors import InputError
 from .properties import Method
-from .reports import files
 from .reports import junit as junit_report
 from .reports import markdown as markdown_report
 from .reports.model import Report, Result
@@ -46,11 +46,11 @@ def certify(
     """
     job = Job(subject, method, keywords)
     for path in map(Path, filter(None, (json, junit, html, markdown))):
-        files.check_writable(path)
+        outputs.check([path])
         if job.baseline and path.resolve() == job.baseline.path.resolve():
             raise InputError(f"{path} is the baseline, which only an explicit update may change")
     if scripts:
-        files.make_folder(Path(scripts))
+        outputs.make_folder(Path(scripts))
     results = []
     for result in job.results(progress):
         results.append(result)
@@ -59,17 +59,19 @@ def certify(
     if job.baseline and job.updating:
         job.baseline.update(report)
     if json:
-        files.write(Path(json), report.to_json())
+        outputs.write(Path(json), report.to_json())
     if junit:
-        files.write(Path(junit), junit_report.dumps(report))
+        outputs.write(Path(junit), junit_report.dumps(report))
     if html:
         from .reports import html as html_report  # Jinja is slow to import
 
-        files.write(Path(html), html_report.dumps(report))
+        outputs.write(Path(html), html_report.dumps(report))
     if scripts:
         _write_scripts(job, report, Path(scripts))
     if markdown:
-        files.write(Path(markdown), markdown_report.dumps(results, job.settings.seed), append=True)
+        outputs.write(
+            Path(markdown), markdown_report.dumps(results, job.settings.seed), append=True
+        )
     return report
 
 
@@ -78,4 +80,4 @@ def _write_scripts(job: Job, report: Report, folder: Path) -> None:
         for finding in result.findings:
             words = result.subject[-100:], result.method, finding.kind, finding.input_class
             name = re.sub(r"\W+", "_", "_".join(("repro", *words)))
-            files.write(folder / (name + subject.suffix), finding.script)
+            outputs.write(folder / (name + subject.suffix), finding.script)

@@ -30,8 +30,8 @@ def check(coef: Path, json: Path | None, backwards: bool, dtype: str, **given: A
     workbook. The exit status is 0 if the printed precision or the conditioning of the data
     explains every error, 1 if neither does, and 2 if the check could not be made.
     """
+    from .. import outputs
     from ..oracle import InputError
-    from ..reports import files
     from ..tables import verdict
     from ..tables.coefficients import read_coefficients
     from ..tables.comparison import Cause, compare
@@ -53,5 +53,5 @@ def check(coef: Path, json: Path | None, backwards: bool, dtype: str, **given: A
         text = verdict.text(fit, comparison)
     click.echo(text)
     if json:
-        files.write(json, dumps(verdict.json(fit, comparison)))
+        outputs.write(json, dumps(verdict.json(fit, comparison)))
     sys.exit(int(comparison.worst is Cause.NEITHER))

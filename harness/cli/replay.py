@@ -18,12 +18,13 @@ def replay(report: Path, json: Path | None, **given: Any) -> None:
 
     The exit status is 0 if no finding is reproduced, 1 if one is, and 2 if they could not be run.
     """
+    from .. import outputs
     from ..engine import replay as engine
-    from ..reports import files, json_report
+    from ..reports import json_report
     from ..reports.terminal import heading, printable, variant
 
     if json:
-        files.check_writable(json)
+        outputs.check([json])
     again = engine.replay(json_report.load(report), **given)
     for result in again.results:
         name = given["command"] or given["subject"] or result.subject
@@ -33,5 +34,5 @@ def replay(report: Path, json: Path | None, **given: Any) -> None:
     if not again.findings:
         click.echo("The report has no findings.")
     if json:
-        files.write(json, again.to_json())
+        outputs.write(json, again.to_json())
     sys.exit(any(finding.reproduced for finding in again.findings))

@@ -88,14 +88,14 @@ def file_options(command: _Command) -> _Command:
 @contextmanager
 def posed(json: Path | None, *inputs: Path, **given: Any) -> "Iterator[Fit]":
     """Pose the problem, and show the progress of reading its rows."""
+    from .. import outputs
     from ..oracle import InputError
-    from ..reports import files
     from ..tables.fit import pose_file
     from ..tables.table import Reading
     from .display import Display
 
     if json:
-        files.check_writable(json)
+        outputs.check([json])
         if json.resolve() in [path.resolve() for path in (given["data"], *inputs)]:
             raise InputError(f"cannot write {json}: it is an input")
     reading = Reading(**{name: given.pop(name) for name in Reading.__annotations__})
@@ -116,7 +116,7 @@ def solve(
     DATA is CSV or other delimited text, xlsx, Parquet, .npy, or one of NIST's .dat files, which
     needs no --y. Text is taken as the decimals written. Every digit shown is correctly rounded.
     """
-    from ..reports import files
+    from .. import outputs
     from ..tables.layout import dumps
     from ..tables.solution import Solution
 
@@ -125,4 +125,4 @@ def solve(
         text = solution.text()
     click.echo(text)
     if json:
-        files.write(json, dumps(solution.json()))
+        outputs.write(json, dumps(solution.json()))

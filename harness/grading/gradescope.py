@@ -6,8 +6,9 @@ from typing import Any
 
 import yaml
 
+from .. import outputs
 from ..oracle.errors import InputError
-from ..reports import files, strict_json
+from ..reports import strict_json
 from . import single, wheel
 from .assignment import Task, load, written
 from .feedback import render
@@ -28,7 +29,7 @@ def build(assignment_file: Path, target: Path) -> None:
             f"{assignment_file} has no seed, so each build would pose other problems: "
             "add a line such as 'seed: ' and twenty random digits"
         )
-    files.check_writable(target)
+    outputs.check([target])
     name, content = wheel.rebuilt()
     share = CPU_SECONDS / len(assignment.tasks)
     given = written(assignment)
@@ -53,7 +54,7 @@ def run(root: Path) -> None:
 
     def save() -> None:
         results = {"stdout_visibility": "hidden", "tests": list(tests.values())}
-        files.write(root / "results/results.json", strict_json.dumps(results))
+        outputs.write(root / "results/results.json", strict_json.dumps(results))
 
     save()
     grades = single.graded(assignment, assignment.seed or 0, root / "submission", private)

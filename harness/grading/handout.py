@@ -7,11 +7,11 @@ from typing import Any
 
 import yaml
 
+from .. import outputs
 from ..engine.rules import GENTLE_EXCESS, ORTHOGONAL_ERROR
 from ..oracle.errors import InputError
 from ..properties import method_named
 from ..properties.standards import PRECISIONS
-from ..reports import files
 from .assignment import VERSION, Assignment, Task, load, new_seed, written
 from .feedback import render
 
@@ -32,8 +32,8 @@ def start(
         tasks.append({"name": name, "method": name, "function": function, **given, "points": 10})
     head = _yaml({"version": VERSION, "title": title or folder.resolve().name})
     text = render("assignment.yaml", head=head, seed=new_seed(), tasks=_yaml({"tasks": tasks}))
-    files.make_folder(folder)
-    files.write(path, text)
+    outputs.make_folder(folder)
+    outputs.write(path, text)
     path.chmod(0o600)
     return [path, *write(load(path), folder / "handout")]
 
@@ -55,9 +55,9 @@ def write(assignment: Assignment, folder: Path) -> list[Path]:
         "check.yaml": _yaml(public) + "\n",
         **{name: render("starter.txt", tasks=tasks) for name, tasks in starters.items()},
     }
-    files.make_folder(folder)
+    outputs.make_folder(folder)
     for name, text in contents.items():
-        files.write(folder / name, text)
+        outputs.write(folder / name, text)
     return [folder / name for name in contents]
 
 

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from ..reports import files, strict_json
+from .. import outputs
+from ..reports import strict_json
 from .assignment import Assignment
 from .feedback import render
 from .grades import SCHEMA, Grades, number
@@ -18,16 +19,16 @@ from .wording import headline
 
 def write(out: Path, assignment: Assignment, grades: Grades, gradebook: str | None) -> None:
     document = {"schema": SCHEMA, **asdict(grades)}
-    files.write(out / "grades.json", strict_json.dumps(document))
-    files.write(out / "grades.csv", _table(assignment, grades))
+    outputs.write(out / "grades.json", strict_json.dumps(document))
+    outputs.write(out / "grades.csv", _table(assignment, grades))
     if gradebook is not None:
-        files.write(out / "gradebook.csv", gradebook)
+        outputs.write(out / "gradebook.csv", gradebook)
     pages = _pages(grade.student for grade in grades.submissions)
     for grade in grades.submissions:
         page = render("student.html", assignment=assignment, grade=grade)
-        files.write(out / pages[grade.student], page)
+        outputs.write(out / pages[grade.student], page)
     summary = render("class.html", grades=grades, pages=pages, **overview(grades))
-    files.write(out / "index.html", summary)
+    outputs.write(out / "index.html", summary)
 
 
 def overview(grades: Grades) -> dict[str, object]:

@@ -11,8 +11,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from .. import outputs
 from ..oracle.errors import InputError
-from ..reports import files, strict_json
+from ..reports import strict_json
 from .archives import Files
 from .assignment import Assignment, Task, new_seed
 from .marks import Mark
@@ -36,7 +37,7 @@ class Store:
             strict_json.load(path, _State, SCHEMA) if path.exists() else _State(str(new_seed()))
         )
         for each in (folder, folder / "marks", folder / "feedback"):
-            files.make_folder(each, 0o700)
+            outputs.make_folder(each, 0o700)
         if not path.exists():
             _write(path, self._state)
             path.chmod(0o600)
@@ -57,7 +58,7 @@ class Store:
 
 
 def _write(path: Path, record: _State | Mark) -> None:
-    files.write(path, strict_json.dumps({"schema": SCHEMA, **asdict(record)}, indent=None))
+    outputs.write(path, strict_json.dumps({"schema": SCHEMA, **asdict(record)}, indent=None))
 
 
 def key(student: str, task: Task, seed: int, file: str, submitted: Files, python: str) -> str:

@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from .. import outputs
 from ..oracle.errors import InputError
-from . import files, json_report
+from . import json_report
 from .model import Report, Result, worst
 from .terminal import variant
 
@@ -25,7 +26,7 @@ class Baseline:
     def __init__(self, path: Path, updating: bool = False) -> None:
         self.path = path
         if updating:
-            files.check_writable(path)
+            outputs.check([path])
         elif not path.exists():
             raise InputError(
                 f"there is no baseline {path}: create it with --update-baseline, "
@@ -58,7 +59,7 @@ class Baseline:
         """Store a report's results in one step, keeping those of other subjects."""
         keys = [(r.subject, r.method, r.options) for r in report.results]
         kept = [r for r in self._results if (r.subject, r.method, r.options) not in keys]
-        files.write(self.path, replace(report, results=[*kept, *report.results]).to_json())
+        outputs.write(self.path, replace(report, results=[*kept, *report.results]).to_json())
 
 
 def compared(result: Result, stored: Result) -> Result:

@@ -6,8 +6,9 @@ from typing import Any
 
 import pytest
 
+from .. import outputs
 from ..oracle.errors import InputError
-from ..reports import files, json_report, markdown
+from ..reports import json_report, markdown
 from ..reports.baseline import Baseline
 from ..reports.terminal import printable, variant
 
@@ -36,7 +37,7 @@ def conclude(carried: Sequence[dict[str, Any]], session: pytest.Session) -> list
                 lines.append(f"Stored {entry['suite']} in {entry['update']}")
         if options.lsqcert_markdown:
             path = session.config.invocation_params.dir / options.lsqcert_markdown
-            files.write(path, markdown.dumps(results, seed), append=True)
+            outputs.write(path, markdown.dumps(results, seed), append=True)
     except InputError as error:
         lines.append(f"Error: {error}")
         session.exitstatus = pytest.ExitCode.USAGE_ERROR
