@@ -23,8 +23,8 @@ from flint import arb_mat, ctx, fmpz_mat
 from numpy.typing import NDArray
 
 from lsqcert import oracle
-from lsqcert.oracle.data import Data
-from lsqcert.oracle.methods.least_squares import from_gram
+from lsqcert.oracle.families.least_squares.solve import from_gram
+from lsqcert.oracle.rows.data import Data
 
 Floats: TypeAlias = NDArray[np.float64]
 Solver: TypeAlias = Callable[[Floats, Floats], Floats]

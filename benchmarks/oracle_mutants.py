@@ -32,7 +32,7 @@ from mutation import Mutant, Stopped, in_child, mutants
 from oracle_probes import LARGE, SOLVERS, Probe, probes
 
 from lsqcert import oracle
-from lsqcert.oracle.numbers import rational
+from lsqcert.oracle.exact.numbers import rational
 
 ORACLE = Path(oracle.__file__).parent
 TESTS = Path(__file__).parents[1] / "tests/oracle"

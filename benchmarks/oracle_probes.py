@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from lsqcert import oracle
-from lsqcert.oracle.proofs.audit import WORKINGS
+from lsqcert.oracle.checks.audit import WORKINGS
 
 SOLVERS = {name: f for name in dir(oracle) if inspect.isfunction(f := getattr(oracle, name))}
 HADAMARD = np.kron(np.kron(H := np.array([[1.0, 1], [1, -1]]), H), H)

@@ -11,8 +11,8 @@ from flint import arb, ctx, fmpq
 
 from .. import oracle
 from ..oracle.errors import InputError, unknown
-from ..oracle.numbers import Array, objects, rational
-from ..oracle.values import Value, dyadic, elementwise
+from ..oracle.exact.numbers import Array, objects, rational
+from ..oracle.exact.values import Value, dyadic, elementwise
 from .arithmetic import BITS, is_rational
 
 if TYPE_CHECKING:

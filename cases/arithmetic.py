@@ -6,8 +6,8 @@ import numpy as np
 from flint import arb, arb_mat, fmpq
 
 from ..oracle.errors import InputError
-from ..oracle.linalg import entries
-from ..oracle.numbers import Array, matrix
+from ..oracle.exact.linalg import entries
+from ..oracle.exact.numbers import Array, matrix
 from .grammar import MAX_EXPONENT
 
 Real: TypeAlias = fmpq | arb

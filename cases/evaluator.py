@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from ..oracle.errors import InputError, unknown
-from ..oracle.numbers import Array, objects
+from ..oracle.exact.numbers import Array, objects
 from . import arithmetic
 from .arithmetic import BITS
 from .grammar import Expression, Operation, Tree

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 from flint import fmpq
 
 from ..oracle.errors import InputError
-from ..oracle.numbers import rational
+from ..oracle.exact.numbers import rational
 
 MAX_LENGTH = 500
 """The most characters in one expression."""

@@ -22,10 +22,10 @@ from pydantic import (
     model_validator,
 )
 
-from ..oracle.data import Intercept
 from ..oracle.errors import InputError, UndecidedError
-from ..oracle.numbers import Floats
-from ..oracle.values import Enclosed, Rational
+from ..oracle.exact.numbers import Floats
+from ..oracle.exact.values import Enclosed, Rational
+from ..oracle.rows.data import Intercept
 from .answers import function
 from .arithmetic import is_rational
 from .evaluator import CONSTANTS, Scope

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ..oracle.errors import InputError, unknown
-from ..oracle.numbers import Array, objects, rational
+from ..oracle.exact.numbers import Array, objects, rational
 from .files import read_bytes
 
 Folder: TypeAlias = str | os.PathLike[str] | None

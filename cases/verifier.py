@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from ..oracle.data import with_ones
 from ..oracle.errors import InputError
-from ..oracle.numbers import Array
-from ..oracle.values import elementwise
+from ..oracle.exact.numbers import Array
+from ..oracle.exact.values import elementwise
+from ..oracle.rows.data import with_ones
 from .answers import ask
 from .arithmetic import BITS, Real, is_rational, size
 from .evaluator import Scope

@@ -9,8 +9,8 @@ from .engine.penalty_scale import PenaltyScale
 from .engine.rules import within_tolerance
 from .engine.settings import Settings
 from .oracle.errors import InputError
-from .oracle.numbers import array
-from .oracle.rounding import rounded
+from .oracle.exact.numbers import array
+from .oracle.exact.rounding import rounded
 from .properties import Method, Problem, method_named, pose
 from .properties.calls import as_arrays
 from .properties.exam import Exam, MalformedError, Result

@@ -18,10 +18,10 @@ from functools import cache
 from types import FunctionType
 from typing import Any
 
-from . import methods
+from . import families
 from .errors import InputError, IrrationalError, ProofError, UndecidedError
+from .exact.values import Enclosed, Rational, Value
 from .extensions import provided
-from .values import Enclosed, Rational, Value
 
 __all__ = [
     "Enclosed",
@@ -36,10 +36,10 @@ __all__ = [
 
 @cache
 def _solvers() -> dict[str, Any]:
-    """Gather what each module in ``methods`` lists in its ``__all__``."""
+    """Gather what each folder in ``families`` lists in its ``__all__``."""
     modules = (
-        importlib.import_module(f"{methods.__name__}.{module.name}")
-        for module in pkgutil.iter_modules(methods.__path__)
+        importlib.import_module(f"{families.__name__}.{module.name}")
+        for module in pkgutil.iter_modules(families.__path__)
     )
     return {name: getattr(module, name) for module in modules for name in module.__all__}
 

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
+from .checks import require
+from .checks.audit import WORKINGS
 from .errors import InputError
-from .proofs import require
-from .proofs.audit import WORKINGS
 
 P = ParamSpec("P")
 R = TypeVar("R")

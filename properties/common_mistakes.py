@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..oracle.numbers import Floats
+from ..oracle.exact.numbers import Floats
 from .exam import Exam, Result
 from .exams.coefficients import CoefficientExam
 from .features import FEATURES

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ..cases import Case
-from ..oracle.data import with_ones
+from ..oracle.rows.data import with_ones
 from .method import RESPONSE, Method
 from .problem import Options, Problem
 

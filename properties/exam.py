@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..oracle.data import with_ones
 from ..oracle.errors import InputError
-from ..oracle.numbers import Floats
+from ..oracle.exact.numbers import Floats
+from ..oracle.rows.data import with_ones
 from .measures import correct_digits, norm
 from .problem import Problem
 from .standards import PRECISIONS, Class, Stability, Standard, column_norms, scaled_condition

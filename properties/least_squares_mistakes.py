@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..oracle.numbers import Floats
+from ..oracle.exact.numbers import Floats
 from .exam import Exam, Result
 from .exams.coefficients import centred, with_intercept
 from .exams.least_squares import truncated

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..oracle.numbers import Floats
+from ..oracle.exact.numbers import Floats
 
 
 def norm(values: Floats, axis: int | None = None) -> Any:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ..oracle.errors import InputError, unknown
-from ..oracle.numbers import Array
+from ..oracle.exact.numbers import Array
 from .problem import Options, Problem
 
 if TYPE_CHECKING:

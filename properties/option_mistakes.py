@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..oracle.numbers import Floats
+from ..oracle.exact.numbers import Floats
 from .exam import Exam
 from .exams.coefficients import CoefficientExam, centred
 from .mistakes import Mistake, another_answer, other_coefficients, refit, solved

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..oracle.data import with_ones
-from ..oracle.numbers import Floats
+from ..oracle.exact.numbers import Floats
+from ..oracle.rows.data import with_ones
 from .exam import Exam
 from .exams.penalised import PenalisedExam
 from .mistakes import (

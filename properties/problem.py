@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
-from ..oracle.data import Intercept
 from ..oracle.errors import InputError, UndecidedError, unknown
-from ..oracle.numbers import Array
+from ..oracle.exact.numbers import Array
+from ..oracle.rows.data import Intercept
 
 if TYPE_CHECKING:
     from .exam import Exam

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..oracle.numbers import Floats
+from ..oracle.exact.numbers import Floats
 from .exams.coefficients import CoefficientExam
 from .mistakes import Mistake, other_coefficients, solved
 

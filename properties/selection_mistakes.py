@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..oracle.numbers import Floats
+from ..oracle.exact.numbers import Floats
 from .exam import Exam, Result
 from .exams.coefficients import with_intercept
 from .measures import norm

@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ..oracle.numbers import Floats
+from ..oracle.exact.numbers import Floats
 from .measures import condition, norm, singular_values
 
 Stability: TypeAlias = Literal["forward", "normwise", "columnwise"]

@@ -5,9 +5,9 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from hypothesis import strategies as st
 
-from ..oracle.data import Intercept, with_ones
 from ..oracle.errors import unknown
-from ..oracle.numbers import Floats
+from ..oracle.exact.numbers import Floats
+from ..oracle.rows.data import Intercept, with_ones
 from . import deck
 from .deck.family import Draw
 from .method import Method

@@ -14,8 +14,8 @@ from typing import TypeAlias
 
 import cloudpickle
 
-from ..oracle.cluster import spread
 from ..oracle.errors import InputError, ProofError, UndecidedError
+from ..oracle.rows.cluster import spread
 from ..reports.model import Result
 
 _SERVE = f"from {__name__} import serve; serve()"

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..oracle.numbers import Array
+from ..oracle.exact.numbers import Array
 from ..properties import Problem
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..oracle.numbers import Array
+from ..oracle.exact.numbers import Array
 from .loading import in_package
 
 

@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, ctx
 
-from ..oracle.linalg import entries, product, zeros
-from ..oracle.numbers import Array, matrix, rationals
-from ..oracle.values import dyadic, elementwise
+from ..oracle.exact.linalg import entries, product, zeros
+from ..oracle.exact.numbers import Array, matrix, rationals
+from ..oracle.exact.values import dyadic, elementwise
 from ..properties.standards import Precision
 
 STEADY_ROWS = 4096

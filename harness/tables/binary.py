@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet
 
 from ..oracle.errors import InputError
-from ..oracle.numbers import Array
+from ..oracle.exact.numbers import Array
 from .table import Batch, Part, Table, batch_rows, read_as
 
 

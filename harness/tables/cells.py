@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from flint import fmpq
 
-from ..oracle.blocks import Column
-from ..oracle.numbers import MAX_DIGITS, Array, objects, rational
+from ..oracle.exact.numbers import MAX_DIGITS, Array, objects, rational
+from ..oracle.rows.blocks import Column
 from .notation import CellError, Notation, refuse
 
 TERM_DIGITS = 15

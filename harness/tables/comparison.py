@@ -12,9 +12,9 @@ from flint import arb, fmpq
 
 from ..oracle import Rational
 from ..oracle.errors import InputError
-from ..oracle.linalg import product
-from ..oracle.numbers import Array, array, objects, rational
-from ..oracle.rounding import rounded
+from ..oracle.exact.linalg import product
+from ..oracle.exact.numbers import Array, array, objects, rational
+from ..oracle.exact.rounding import rounded
 from ..properties import Problem
 from ..properties.standards import PRECISIONS, Class
 from .allowance import Allowance, allowance, from_radii

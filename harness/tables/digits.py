@@ -9,8 +9,8 @@ import numpy as np
 from flint import arb, ctx, fmpq
 
 from ..oracle import Rational, UndecidedError, Value
-from ..oracle.numbers import MAX_DIGITS, Array, objects
-from ..oracle.values import MAX_BITS, dyadic, elementwise
+from ..oracle.exact.numbers import MAX_DIGITS, Array, objects
+from ..oracle.exact.values import MAX_BITS, dyadic, elementwise
 
 TINY = f"<1e-{MAX_DIGITS}"
 

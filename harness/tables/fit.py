@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import oracle
 from ..oracle.errors import InputError
-from ..oracle.stand_in import StandIn, arguments
+from ..oracle.rows.stand_in import StandIn, arguments
 from ..properties import Method, Options, method_named
 from ..subjects.subject import DEFAULT_METHOD
 from .formats import naming, open_table

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..oracle.blocks import Block, Column, Rows, Sums, summed, total
-from ..oracle.cluster import spread
 from ..oracle.errors import InputError
-from ..oracle.numbers import rationals
-from ..oracle.rounding import rounded
+from ..oracle.exact.numbers import rationals
+from ..oracle.exact.rounding import rounded
+from ..oracle.rows.blocks import Block, Column, Rows, Sums, summed, total
+from ..oracle.rows.cluster import spread
 from .cells import cell_texts, exact, is_text
 from .formats import naming
 from .notation import MARKS, CellError, Notation, looks_numeric, refuse, shown_by

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..cases.files import folded
-from ..oracle.data import check_width
 from ..oracle.errors import InputError, unknown
+from ..oracle.rows.data import check_width
 from .header import are_row_names
 from .table import Table
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..oracle.errors import InputError, unknown
-from ..oracle.numbers import array
-from ..oracle.rounding import rounded
+from ..oracle.exact.numbers import array
+from ..oracle.exact.rounding import rounded
 from ..properties import Method
 from ..properties.method import Argument
 from .delimited import opened

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..oracle import Rational, Value
-from ..oracle.numbers import Array, check_digits
-from ..oracle.values import elementwise
+from ..oracle.exact.numbers import Array, check_digits
+from ..oracle.exact.values import elementwise
 from .digits import TINY, written
 from .fit import Fit
 from .layout import aligned, heading, usage

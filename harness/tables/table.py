@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..oracle.errors import InputError
-from ..oracle.numbers import Array
+from ..oracle.exact.numbers import Array
 
 BATCH_CELLS = 2**19
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..oracle.rounding import rounded
+from ..oracle.exact.rounding import rounded
 from ..reports.terminal import printable
 from .comparison import Cause, Comparison, Line
 from .digits import significant

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
 from .family import Draw
 
 Abscissae: TypeAlias = Callable[[Draw, int], Floats]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...oracle.data import with_ones
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
+from ...oracle.rows.data import with_ones
 from ..measures import norm
 from ..standards import column_norms
 from .family import Companion, Draw

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
 from .family import Draw
 
 

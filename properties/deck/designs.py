@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
 from .family import Design, Draw
 
 # Plain designs, in every shape.

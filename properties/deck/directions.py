@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
 from ..standards import Class
 from . import companions as c
 from . import designs as d

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...oracle.active_set import approximate
-from ...oracle.numbers import Floats
+from ...oracle.algorithms.active_set import approximate
+from ...oracle.exact.numbers import Floats
 from ..measures import condition, norm, singular_values
 from ..standards import Class
 from . import companions as c

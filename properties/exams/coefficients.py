@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
 from ..exam import Exam, MalformedError, Result
 from ..measures import correct_digits, norm, relative
 from ..problem import Options

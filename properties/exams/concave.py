@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
 from ..exam import Result
 from ..measures import correct_digits, norm, relative, singular_values
 from ..standards import BUDGET_FACTOR, Class, Standard

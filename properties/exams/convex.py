@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ...oracle.active_set import minimise
-from ...oracle.convex import ConvexFit
-from ...oracle.data import Data
-from ...oracle.gram import gram
-from ...oracle.numbers import Floats
-from ...oracle.rounding import rounded
+from ...oracle.algorithms.active_set import minimise
+from ...oracle.algorithms.convex import ConvexFit
+from ...oracle.exact.numbers import Floats
+from ...oracle.exact.rounding import rounded
+from ...oracle.rows.data import Data
+from ...oracle.rows.gram import gram
 from ..exam import Result
 from ..measures import condition, norm, singular_values
 from ..standards import PRECISIONS, Class, Stability, Standard, classify

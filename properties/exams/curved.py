@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
 from ..measures import condition, norm, singular_values
 from ..problem import Problem
 from .coefficients import one_by_one

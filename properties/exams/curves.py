@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...oracle.methods.curves import Curve, Scale
-from ...oracle.numbers import Floats
-from ...oracle.values import Rational, Value
+from ...oracle.exact.numbers import Floats
+from ...oracle.exact.values import Rational, Value
+from ...oracle.families.curves import Curve
+from ...oracle.families.curves.solve import Scale
 from ..exam import Exam, Result
 from ..measures import norm, relative
 from ..problem import Problem

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...oracle.least_norm import design_basis
-from ...oracle.numbers import Floats
+from ...oracle.algorithms.least_norm import design_basis
+from ...oracle.exact.numbers import Floats
 from ..exam import Result
 from ..measures import norm, relative, singular_values
 from ..problem import Problem

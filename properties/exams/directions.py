@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
 from ..exam import Exam, Result
 from ..measures import condition, norm, singular_values
 from ..problem import Problem

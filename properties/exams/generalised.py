@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
 from ..measures import norm
 from ..standards import Class, Standard, classify_singular
 from .least_squares import LeastSquaresExam, by_qr

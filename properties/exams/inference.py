@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...oracle.methods.inference import Inference
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
+from ...oracle.families.inference import Inference
 from ..exam import MalformedError, Result, form_of, reshaped
 from ..measures import correct_digits, norm, relative
 from ..standards import BUDGET_FACTOR, Class, Standard

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from ... import oracle
-from ...oracle.data import with_ones
-from ...oracle.linalg import product, solve, zeros
-from ...oracle.numbers import Array, Floats, rationals
-from ...oracle.rounding import rounded
+from ...oracle.exact.linalg import product, solve, zeros
+from ...oracle.exact.numbers import Array, Floats, rationals
+from ...oracle.exact.rounding import rounded
+from ...oracle.rows.data import with_ones
 from ..exam import Result
 from ..measures import backward_error, norm, singular_values
 from ..problem import Problem

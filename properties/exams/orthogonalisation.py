@@ -7,7 +7,7 @@ import numpy as np
 from flint import ctx
 
 from ... import oracle
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
 from ..exam import Exam, Result
 from ..measures import norm, relative
 from ..problem import Problem

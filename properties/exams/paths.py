@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...oracle.numbers import Floats
-from ...oracle.rounding import rounded
+from ...oracle.exact.numbers import Floats
+from ...oracle.exact.rounding import rounded
 from ..exam import Exam, MalformedError, Result
 from ..measures import condition, norm, relative, singular_values
 from ..problem import Problem

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ...oracle.data import Data
-from ...oracle.least_norm import spanning
-from ...oracle.linalg import independent_columns, product
-from ...oracle.numbers import Floats, rationals
-from ...oracle.rounding import rounded
+from ...oracle.algorithms.least_norm import spanning
+from ...oracle.exact.linalg import independent_columns, product
+from ...oracle.exact.numbers import Floats, rationals
+from ...oracle.exact.rounding import rounded
+from ...oracle.rows.data import Data
 from ..exam import Result
 from ..measures import norm, relative
 from ..problem import Problem

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...oracle.algorithms.least_norm import design_basis
 from ...oracle.errors import UndecidedError
-from ...oracle.least_norm import design_basis
-from ...oracle.linalg import product
-from ...oracle.numbers import Floats, rational, rationals
-from ...oracle.rounding import rounded
+from ...oracle.exact.linalg import product
+from ...oracle.exact.numbers import Floats, rational, rationals
+from ...oracle.exact.rounding import rounded
 from ..exam import Result
 from ..measures import condition, norm, relative, singular_values
 from ..problem import Problem

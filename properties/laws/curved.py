@@ -7,9 +7,9 @@ import numpy as np
 from flint import arb, fmpq
 
 from ... import oracle
-from ...oracle.numbers import Array, rationals
-from ...oracle.proofs.roots import length
-from ...oracle.values import elementwise
+from ...oracle.checks.roots import length
+from ...oracle.exact.numbers import Array, rationals
+from ...oracle.exact.values import elementwise
 from .law import Claim, Lab, law
 from .least_squares import asked_of, coef_of, slopes_of
 from .penalised import pull_of, reach_of, soft

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...oracle.methods.curves import straightened
-from ...oracle.numbers import Array
+from ...oracle.exact.numbers import Array
+from ...oracle.families.curves.solve import straightened
 from .law import Claim, Lab, Law, law
 
 

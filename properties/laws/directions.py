@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 
 from ... import oracle
-from ...oracle.linalg import identity
-from ...oracle.numbers import Array, rationals
+from ...oracle.exact.linalg import identity
+from ...oracle.exact.numbers import Array, rationals
 from ..problem import Options
 from .law import Claim, Lab, law
 from .least_squares import asked_of, coef_of, rss_of

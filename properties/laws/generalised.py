@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ... import oracle
-from ...oracle.linalg import identity, solve
+from ...oracle.exact.linalg import identity, solve
 from .law import Claim, Lab, law
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ... import oracle
-from ...oracle.linalg import identity, solve
-from ...oracle.numbers import Array
+from ...oracle.exact.linalg import identity, solve
+from ...oracle.exact.numbers import Array
 from .law import Claim, Lab, law
 
 

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from ...oracle.data import with_ones
 from ...oracle.errors import InputError
-from ...oracle.numbers import Array, array, objects, rationals
-from ...oracle.rounding import rounded
-from ...oracle.values import Value, dyadic, elementwise
+from ...oracle.exact.numbers import Array, array, objects, rationals
+from ...oracle.exact.rounding import rounded
+from ...oracle.exact.values import Value, dyadic, elementwise
+from ...oracle.rows.data import with_ones
 from ..calls import as_arrays
 from ..exam import MalformedError, Result
 from ..method import Method

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ... import oracle
-from ...oracle.linalg import identity, zeros
-from ...oracle.numbers import Array
+from ...oracle.exact.linalg import identity, zeros
+from ...oracle.exact.numbers import Array
 from ..problem import Options
 from .law import Claim, Lab, centre, law
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...oracle.linalg import identity
+from ...oracle.exact.linalg import identity
 from .law import Claim, Lab, law
 
 

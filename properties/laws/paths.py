@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ... import oracle
-from ...oracle.numbers import Array
+from ...oracle.exact.numbers import Array
 from .law import Claim, Lab, law
 from .least_squares import asked_of
 

@@ -7,9 +7,9 @@ import numpy as np
 from flint import arb, fmpq
 
 from ... import oracle
-from ...oracle.linalg import identity, solve, zeros
-from ...oracle.numbers import Array
-from ...oracle.values import elementwise
+from ...oracle.exact.linalg import identity, solve, zeros
+from ...oracle.exact.numbers import Array
+from ...oracle.exact.values import elementwise
 from .law import Claim, Lab, law
 from .least_squares import (
     asked_of,

@@ -6,8 +6,8 @@ import numpy as np
 from flint import fmpq
 
 from ... import oracle
-from ...oracle.linalg import identity, solve
-from ...oracle.numbers import Array, rationals
+from ...oracle.exact.linalg import identity, solve
+from ...oracle.exact.numbers import Array, rationals
 from .law import Claim, Lab, centre, law
 from .least_squares import coef_of, gradient_of, rss_of, unconstrained
 

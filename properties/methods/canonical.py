@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...oracle.methods.canonical import cca, curds_whey, reduced_rank, reduced_rank_sigma
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
+from ...oracle.families.canonical import cca, curds_whey, reduced_rank, reduced_rank_sigma
 from ..deck.directions import CANONICAL_FAMILIES
 from ..deck.family import Draw
 from ..deck.penalties import l2_penalty

@@ -7,12 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...oracle.methods.bridge import bridge
-from ...oracle.methods.group_lasso import group_lasso
-from ...oracle.methods.penalised import lasso, ridge
-from ...oracle.methods.ridge_bound import ridge_bound
-from ...oracle.methods.scad import scad
-from ...oracle.numbers import Array
+from ...oracle.exact.numbers import Array
+from ...oracle.families.other_penalties import bridge, group_lasso, ridge_bound, scad
+from ...oracle.families.penalised import lasso, ridge
 from ..deck.families import thinned, without
 from ..deck.family import Draw, Family
 from ..deck.penalties import NO_PULL, PENALISED_FAMILIES, fraction_of, reduced

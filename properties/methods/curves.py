@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ...oracle.methods import curves
-from ...oracle.methods.curves import Curve, Scale
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
+from ...oracle.families.curves import Curve
+from ...oracle.families.curves import solve as curves
+from ...oracle.families.curves.solve import Scale
 from ..deck import abscissae as a
 from ..deck import companions as c
 from ..deck.abscissae import Abscissae

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ...oracle import lasso_bound
-from ...oracle.methods.dantzig import dantzig
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
+from ...oracle.families.dantzig import dantzig
 from ..deck import designs
 from ..deck.families import family
 from ..deck.family import Draw

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...oracle.methods.directions import pcr, pls
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
+from ...oracle.families.directions import pcr, pls
 from ..deck.directions import PCR_FAMILIES, PLS_FAMILIES
 from ..deck.family import Draw
 from ..exam import Exam, Result

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...oracle.methods.generalised import gls, multi_gls
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
+from ...oracle.families.generalised import gls, multi_gls
 from ..deck import covariances, designs
 from ..deck.families import FAMILIES, family, thinned, without
 from ..deck.family import Draw

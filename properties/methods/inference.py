@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...oracle.methods.inference import ols_inference
+from ...oracle.families.inference import ols_inference
 from ..deck import companions, designs
 from ..deck.families import FAMILIES, family, thinned, with_intercept, without_intercept
 from ..deck.family import Family

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...oracle.methods.least_squares import min_norm, ols
+from ...oracle.families.least_squares import min_norm, ols
 from ..deck import designs
 from ..deck.families import FAMILIES, family, without_intercept
 from ..deck.penalties import PENALISED_FAMILIES

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...oracle.methods.orthogonalisation import gram_schmidt, qr
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
+from ...oracle.families.orthogonalisation import gram_schmidt, qr
 from ..deck.families import FAMILIES, family, without
 from ..exam import Exam, Result
 from ..exams.orthogonalisation import GramSchmidtExam, QRExam

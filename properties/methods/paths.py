@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ... import oracle
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
 from ..deck.paths import HUBER_FAMILIES, PATH_FAMILIES, UNTIED_FAMILIES, with_bound, with_delta
 from ..exam import Exam, Result
 from ..exams import paths as exams

@@ -6,9 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ...oracle.methods.adaptive import adaptive_lasso
-from ...oracle.methods.penalised import elastic_net, lasso, lasso_grid, relaxed_lasso, ridge
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
+from ...oracle.families.penalised import (
+    adaptive_lasso,
+    elastic_net,
+    lasso,
+    lasso_grid,
+    relaxed_lasso,
+    ridge,
+)
 from ..deck.families import thinned, without
 from ..deck.family import Draw
 from ..deck.penalties import (

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ...oracle.methods import selection, stagewise
-from ...oracle.numbers import Floats
+from ...oracle.exact.numbers import Floats
+from ...oracle.families.selection import solve as selection
+from ...oracle.families.selection import solve_stagewise as stagewise
 from ..deck import companions, designs
 from ..deck.families import FAMILIES, family, thinned, without
 from ..deck.family import Draw, Family

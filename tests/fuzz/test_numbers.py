@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from lsqcert.cases.evaluator import Scope
 from lsqcert.cases.grammar import parse
 from lsqcert.oracle import InputError
-from lsqcert.oracle.numbers import rational
+from lsqcert.oracle.exact.numbers import rational
 from lsqcert.tables.cells import exact
 from lsqcert.tables.notation import CellError, Notation
 

@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import strategies as st
 
-from lsqcert.oracle.numbers import rational
+from lsqcert.oracle.exact.numbers import rational
 from lsqcert.tables.coefficients import read_coefficients
 from lsqcert.tables.fit import pose_file
 from lsqcert.tables.formats import naming

@@ -7,8 +7,8 @@ import pytest
 from flint import fmpq
 
 from lsqcert.oracle import InputError, ProofError
-from lsqcert.oracle.active_set import approximate, minimise
-from lsqcert.oracle.proofs.active_set import check_optimal
+from lsqcert.oracle.algorithms.active_set import approximate, minimise
+from lsqcert.oracle.checks.active_set import check_optimal
 
 
 def objective(G, c, penalties, b):

@@ -13,10 +13,10 @@ from flint import arb, ctx, fmpq
 
 from lsqcert import oracle
 from lsqcert.oracle import Enclosed, InputError, ProofError, Rational, Value
+from lsqcert.oracle.algorithms.simplex import maximise
+from lsqcert.oracle.checks.cones import only_zero, reachable
+from lsqcert.oracle.checks.matrices import PRIME
 from lsqcert.oracle.gate import Answer
-from lsqcert.oracle.proofs.cones import only_zero, reachable
-from lsqcert.oracle.proofs.matrices import PRIME
-from lsqcert.oracle.simplex import maximise
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 PROBES = runpy.run_path(str(BENCHMARKS / "oracle_probes.py"))

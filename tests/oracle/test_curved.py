@@ -10,8 +10,9 @@ from flint import arb, ctx, fmpq
 
 from lsqcert import oracle
 from lsqcert.oracle import InputError, Rational, UndecidedError
-from lsqcert.oracle.numbers import rationals
-from lsqcert.oracle.proofs import curved, scad
+from lsqcert.oracle.checks import curved
+from lsqcert.oracle.exact.numbers import rationals
+from lsqcert.oracle.families.other_penalties import check_scad as scad
 
 LINE = [[1, 0], [1, 1], [1, 2]]
 

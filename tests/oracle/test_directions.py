@@ -8,10 +8,10 @@ from flint import arb, ctx, fmpq, fmpq_poly
 
 from lsqcert import oracle
 from lsqcert.oracle import InputError, ProofError, Rational, UndecidedError
-from lsqcert.oracle.linalg import identity
-from lsqcert.oracle.numbers import matrix, rationals
-from lsqcert.oracle.proofs import spectrum as spectral
-from lsqcert.oracle.spectrum import Spectrum, top_eigenvector
+from lsqcert.oracle.algorithms.spectrum import Spectrum, top_eigenvector
+from lsqcert.oracle.checks import spectrum as spectral
+from lsqcert.oracle.exact.linalg import identity
+from lsqcert.oracle.exact.numbers import matrix, rationals
 
 SIGNS = np.array([[a, b, c] for a in (1.0, -1) for b in (1, -1) for c in (1, -1)])
 A, B, C = SIGNS.T

@@ -3,7 +3,7 @@
 import pytest
 from flint import arb, ctx, fmpq
 
-from lsqcert.oracle.distributions import f_tail
+from lsqcert.oracle.exact.distributions import f_tail
 
 
 @pytest.mark.parametrize("f", [fmpq(1, 100), fmpq(1, 5), fmpq(2, 3), fmpq(7)])

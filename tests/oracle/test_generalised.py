@@ -3,7 +3,7 @@ import pytest
 from flint import fmpq
 
 from lsqcert import oracle
-from lsqcert.oracle.methods import generalised
+from lsqcert.oracle.families.generalised import solve as generalised
 
 
 def factor(rng, n):

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from lsqcert.oracle import ProofError
-from lsqcert.oracle import gram as kernel
-from lsqcert.oracle.gram import BLOCK_ROWS, CHUNK_ROWS, LIMB_BITS, MAX_LIMBS, SMALL, gram
-from lsqcert.oracle.numbers import rationals
+from lsqcert.oracle.exact.numbers import rationals
+from lsqcert.oracle.rows import gram as kernel
+from lsqcert.oracle.rows.gram import BLOCK_ROWS, CHUNK_ROWS, LIMB_BITS, MAX_LIMBS, SMALL, gram
 
 ROWS = SMALL // 3 + 1
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from lsqcert import oracle
-from lsqcert.oracle.distributions import t_quantile
+from lsqcert.oracle.exact.distributions import t_quantile
 
 
 @pytest.mark.parametrize("intercept", ["none", "first", "last"])

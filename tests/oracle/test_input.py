@@ -12,7 +12,7 @@ import scipy.sparse
 import sympy
 
 from lsqcert.oracle import InputError, IrrationalError, gram_schmidt, householder, ols, qr, wls
-from lsqcert.oracle.numbers import array
+from lsqcert.oracle.exact.numbers import array
 
 BIG = 2**53 + 1
 LONG = np.finfo(np.longdouble)

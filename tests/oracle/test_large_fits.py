@@ -5,12 +5,14 @@ import pytest
 from flint import arb_mat, ctx, fmpq
 
 from lsqcert import InputError, oracle
-from lsqcert.oracle import ProofError, wide
-from lsqcert.oracle.bulk import bulk_array
-from lsqcert.oracle.methods import inference, least_squares
-from lsqcert.oracle.numbers import array
-from lsqcert.oracle.proofs.inference import solution_error
-from lsqcert.oracle.refinement import enclose_inverse
+from lsqcert.oracle import ProofError
+from lsqcert.oracle.algorithms.refinement import enclose_inverse
+from lsqcert.oracle.checks.inference import solution_error
+from lsqcert.oracle.exact.numbers import array
+from lsqcert.oracle.families.inference import solve as inference
+from lsqcert.oracle.families.least_squares import solve as least_squares
+from lsqcert.oracle.families.least_squares import solve_wide as wide
+from lsqcert.oracle.rows.bulk import bulk_array
 
 STATISTICS = "coef", "rss", "sigma2", "r2", "adj_r2", "f", "stderr", "t", "p", "ci"
 

@@ -10,14 +10,15 @@ import pytest
 from flint import fmpq
 
 from lsqcert import InputError, oracle
-from lsqcert.oracle import ProofError, nearest
-from lsqcert.oracle.convex import Terms, convex_fit
-from lsqcert.oracle.data import Data
-from lsqcert.oracle.gram import float_gram
-from lsqcert.oracle.linalg import entries, solve
-from lsqcert.oracle.numbers import rationals
-from lsqcert.oracle.proofs import nearest as proofs
-from lsqcert.oracle.rounding import rounded
+from lsqcert.oracle import ProofError
+from lsqcert.oracle.algorithms import nearest
+from lsqcert.oracle.algorithms.convex import Terms, convex_fit
+from lsqcert.oracle.checks import nearest as proofs
+from lsqcert.oracle.exact.linalg import entries, solve
+from lsqcert.oracle.exact.numbers import rationals
+from lsqcert.oracle.exact.rounding import rounded
+from lsqcert.oracle.rows.data import Data
+from lsqcert.oracle.rows.gram import float_gram
 
 
 def problem(seed, outputs=2):

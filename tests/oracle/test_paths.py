@@ -8,7 +8,8 @@ import pytest
 from flint import fmpq
 
 from lsqcert import oracle
-from lsqcert.oracle import InputError, ProofError, homotopy
+from lsqcert.oracle import InputError, ProofError
+from lsqcert.oracle.algorithms import homotopy
 
 REVERSAL = [[1, 2], [0, 1]], [2, -1]
 

@@ -9,8 +9,9 @@ import sympy
 from flint import fmpq
 
 from lsqcert import oracle
-from lsqcert.oracle import InputError, ProofError, UndecidedError, convex
-from lsqcert.oracle.methods import adaptive
+from lsqcert.oracle import InputError, ProofError, UndecidedError
+from lsqcert.oracle.algorithms import convex
+from lsqcert.oracle.families.penalised import solve_adaptive as adaptive
 
 L, Y = [[1, 0], [1, 1], [1, 2]], [1, 2, 2]
 

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 from flint import fmpq
 
-from lsqcert.oracle import ProofError, Rational, gram_schmidt, least_norm, ols
-from lsqcert.oracle.gram import plain_product
-from lsqcert.oracle.methods import least_squares, orthogonalisation
-from lsqcert.oracle.proofs import least_squares as proofs
-from lsqcert.oracle.proofs.gram import check_gram
+from lsqcert.oracle import ProofError, Rational, gram_schmidt, ols
+from lsqcert.oracle.algorithms import least_norm
+from lsqcert.oracle.checks import least_squares as proofs
+from lsqcert.oracle.checks.gram import check_gram
+from lsqcert.oracle.families.least_squares import solve as least_squares
+from lsqcert.oracle.families.orthogonalisation import solve as orthogonalisation
+from lsqcert.oracle.rows.gram import plain_product
 
 HAIR = fmpq(1, 10**500)
 X = np.array([[1.0, 0, 1, 2], [1, 1, 2, 2], [1, 2, 3, 2], [1, 4, 5, 2]])

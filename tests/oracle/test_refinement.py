@@ -5,11 +5,11 @@ import pytest
 from flint import fmpz_mat
 
 from lsqcert import oracle
-from lsqcert.oracle.data import Data
-from lsqcert.oracle.linalg import solve
-from lsqcert.oracle.proofs.enclosure import error_bounds
-from lsqcert.oracle.refinement import enclose
-from lsqcert.oracle.rounding import rounded
+from lsqcert.oracle.algorithms.refinement import enclose
+from lsqcert.oracle.checks.enclosure import error_bounds
+from lsqcert.oracle.exact.linalg import solve
+from lsqcert.oracle.exact.rounding import rounded
+from lsqcert.oracle.rows.data import Data
 
 
 def problem(seed):

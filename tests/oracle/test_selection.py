@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from lsqcert import oracle
-from lsqcert.oracle import InputError, ProofError, UndecidedError, subsets
+from lsqcert.oracle import InputError, ProofError, UndecidedError
+from lsqcert.oracle.families.selection import solve_subsets as subsets
 
 GREEDY_TRAP = [[1, 0, 1], [0, 1, 1], [0, 0, 1]], [3, 4, 1]
 

@@ -41,7 +41,7 @@ def test_the_zip_holds_a_whole_wheel_and_pins(root):
     (wheel,) = (root / "source").glob("lsqcert-*.whl")
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
-    assert names >= {"lsqcert/oracle/gram.py", "lsqcert/grading/templates/task.txt"}
+    assert names >= {"lsqcert/oracle/rows/gram.py", "lsqcert/grading/templates/task.txt"}
     assert f"numpy=={version('numpy')}\n" in (root / "source/requirements.txt").read_text()
 
 

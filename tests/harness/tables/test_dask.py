@@ -122,7 +122,7 @@ def test_text_and_check(cluster, run, solve, rents, monkeypatch):
 
 
 def test_a_scheduler_that_is_not_there(run, rents, monkeypatch):
-    monkeypatch.setattr("lsqcert.oracle.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("lsqcert.oracle.rows.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         done = run(

@@ -13,7 +13,7 @@ import pytest
 import sympy
 
 from lsqcert import oracle
-from lsqcert.oracle import blocks
+from lsqcert.oracle.rows import blocks
 from lsqcert.properties import all_methods
 from lsqcert.tables import cells, delimited
 from lsqcert.tables.notation import Notation

@@ -1,0 +1,1 @@
+"""Searches that several families of solvers share."""

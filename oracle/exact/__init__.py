@@ -1,0 +1,1 @@
+"""Exact numbers and values, their rounding, and linear algebra on them."""

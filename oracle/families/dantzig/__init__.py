@@ -1,0 +1,5 @@
+"""The Dantzig selector."""
+
+from .solve import Dantzig, dantzig
+
+__all__ = ["Dantzig", "dantzig"]

@@ -1,0 +1,5 @@
+"""Standard errors, tests and intervals of least squares."""
+
+from .solve import Inference, ols_inference
+
+__all__ = ["Inference", "ols_inference"]
