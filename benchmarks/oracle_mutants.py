@@ -55,7 +55,7 @@ TRUSTED = {
     "values.py": "test_values.py",
     "rounding.py": "test_values.py",
     "distributions.py": "test_distributions.py test_inference.py",
-    "householder.py": "test_householder.py",
+    "solve_householder.py": "test_householder.py",
 }
 """Files, or the start of the names of functions in them, and the tests that answer for them."""
 FREE = {"basis", "kernel", "unscaled", "dual", "columns", "subset", "Q", "R", "nearby"}
@@ -237,7 +237,9 @@ def traced(call: Callable[[], Any], lines: set[tuple[str, int]]) -> Any:
 
 @cache
 def solver_files() -> dict[str, ast.Module]:
-    files = sorted([*ORACLE.glob("*.py"), *ORACLE.glob("methods/*.py")])
+    folders = ("exact", "rows", "algorithms")
+    files = [file for folder in folders for file in sorted(ORACLE.glob(f"{folder}/*.py"))]
+    files += sorted(ORACLE.glob("families/*/solve*.py"))
     return {str(file): ast.parse(file.read_bytes()) for file in files if file.name not in CHECKERS}
 
 
