@@ -25,7 +25,7 @@ import pytest
 import lsqcert
 from lsqcert.cli import main as cli
 from lsqcert.properties import Problem, all_methods, method_named
-from lsqcert.properties.deck.family import Draw
+from lsqcert.properties.core.recipe import Draw
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "examples"))
 from catalogue import Example, examples

@@ -19,7 +19,7 @@ import numpy as np
 from sklearn.linear_model import lars_path
 
 from lsqcert import cases, oracle
-from lsqcert.properties.exams.paths import floats
+from lsqcert.properties.families.paths.measure import floats
 
 GOAL = 1.0
 """In seconds."""

@@ -25,8 +25,9 @@ from lsqcert.engine import findings, plan
 from lsqcert.engine.forks import cores, in_forks
 from lsqcert.engine.job import Job
 from lsqcert.engine.run import Run
-from lsqcert.properties import Problem, deck
-from lsqcert.properties.standards import Class
+from lsqcert.properties import Problem
+from lsqcert.properties.core.thresholds import Class
+from lsqcert.properties.generate import deck
 from lsqcert.reports.model import Finding, Verdict, worst
 from lsqcert.subjects.libraries import all_solvers
 from lsqcert.subjects.libraries.installed import lacking
@@ -107,7 +108,7 @@ def settled(run: Run) -> Verdict:
 
     method, options, seed = run.method, run.options, run.settings.seed
     deal = partial(plan.dealt, method, options, seed=seed, scale=1)
-    families = deck.families_for(method, options)
+    families = deck.recipes_for(method, options)
     shows(corpus(method, options, None).problems.values(), "wrong")
     for family in (each for each in families if each.target is Class.ORDINARY):
         if shows(deal(family), "wrong") and verdict() == "wrong":

@@ -12,9 +12,9 @@ from .oracle.errors import InputError
 from .oracle.exact.numbers import array
 from .oracle.exact.rounding import rounded
 from .properties import Method, Problem, method_named, pose
-from .properties.calls import as_arrays
-from .properties.exam import Exam, MalformedError, Result
-from .properties.standards import Class
+from .properties.core.calls import as_arrays
+from .properties.core.problem import Arrays, Exam, MalformedError
+from .properties.core.thresholds import Class
 
 _WHY = {
     Class.ORDINARY: "the problem is ordinary (κ = {:.3g}), so any sound method does that well",
@@ -49,7 +49,7 @@ def assert_solves(method: str | Method, answer: Any, *arguments: Any, **keywords
     )
     problem = _pose(method_named(method), answer, arguments, keywords)
     problem = PenaltyScale(settings.penalty_scale).ours(problem)
-    exam = problem.method.exam(problem)  # not through the cache: users' data can be large
+    exam = problem.examine()  # not through the cache: users' data can be large
     standard, head = exam.standard, f"Not a solution of {problem.method.name}."
     try:
         result = exam.read(as_arrays(answer))
@@ -111,7 +111,7 @@ def _single(values: Any) -> bool:
     return all(kind == np.float32 for kind in kinds)
 
 
-def _side_by_side(exam: Exam, result: Result) -> list[str]:
+def _side_by_side(exam: Exam, result: Arrays) -> list[str]:
     lines = []
     for name in [name for name in result if name in exam.expected]:
         for label, values in ((f"{name}: exact ", exam.expected[name]), ("got   ", result[name])):

@@ -3,14 +3,15 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from .method import Method
-from .problem import Options, Problem
+from .core.definition import Options
+from .core.law import BrokenLawError
+from .core.method import Method
+from .core.problem import Problem
 from .registry import all_methods, method_named, pose
 
 if TYPE_CHECKING:
     from . import laws, strategies
-    from .laws.law import BrokenLawError
-    from .laws.least_squares import (
+    from .families.least_squares.laws import (
         kernel_non_uniqueness,
         normal_equations,
         qr_equivalence,
@@ -36,8 +37,6 @@ __all__ = [
     "weighted_orthogonality",
 ]
 
-_HOMES = {"BrokenLawError": "laws.law", "deck_problems": "strategies", "problems": "strategies"}
-
 
 def __getattr__(name: str) -> Any:
     """Import the laws and the strategies on first use, since Hypothesis is slow to load."""
@@ -45,5 +44,5 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name in ("laws", "strategies"):
         return importlib.import_module(f"{__name__}.{name}")
-    home = _HOMES.get(name, "laws.least_squares")
+    home = "strategies" if name.endswith("problems") else "families.least_squares.laws"
     return getattr(importlib.import_module(f"{__name__}.{home}"), name)

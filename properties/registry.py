@@ -1,28 +1,30 @@
-"""Finds the records: every ``Method`` that a module in ``methods`` lists in ``METHODS``."""
+"""Finds the records: every ``Method`` that a family's ``record`` module lists in ``METHODS``."""
 
 import importlib
-import pkgutil
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..oracle.errors import InputError, unknown
 from ..oracle.extensions import provided
-from . import methods as package
-from .method import Method
-from .problem import Problem
+from . import families
+from .core.law import Law
+from .core.method import Method
+from .core.problem import Problem
+
+
+def family_packages() -> list[str]:
+    """Return the full names of the packages in ``families``."""
+    records = sorted(Path(families.__file__).parent.glob("*/record.py"))
+    return [f"{families.__name__}.{record.parent.name}" for record in records]
 
 
 @cache
 def all_methods() -> dict[str, Method]:
-    modules = (
-        importlib.import_module(f"{package.__name__}.{module.name}")
-        for module in pkgutil.iter_modules(package.__path__)
-    )
-    from .laws.law import Law  # laws draw their problems by the method's name
-
+    modules = (importlib.import_module(f"{family}.record") for family in family_packages())
     records = {record.name: record for module in modules for record in module.METHODS}
     for _, record in provided("methods", Method):
         if records.setdefault(record.name, record) is not record:

@@ -1,6 +1,6 @@
 """Hypothesis strategies. They build the input that is needed, and shrink toward small integers."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -8,14 +8,13 @@ from hypothesis import strategies as st
 from ..oracle.errors import unknown
 from ..oracle.exact.numbers import Floats
 from ..oracle.rows.data import Intercept, with_ones
-from . import deck
-from .deck.family import Draw
-from .method import Method
-from .problem import Problem
+from .core.law import Rank
+from .core.method import Method
+from .core.problem import Problem
+from .core.recipe import Draw
+from .core.thresholds import Class
+from .generate import deck
 from .registry import method_named
-from .standards import Class
-
-Rank: TypeAlias = Literal["any", "full", "deficient"]
 
 ENTRIES = st.sampled_from([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 7, 0.5, -0.5, 1.5, -0.25])
 """Small numbers whose sums and products are exact in floats."""
@@ -99,15 +98,15 @@ def problems(
 def deck_problems(
     method: str | Method = "ols", class_: str = "ordinary", **options: Any
 ) -> st.SearchStrategy[Problem]:
-    """Problems of one class from the deck's families: ordinary, hard or degenerate."""
+    """Problems of one class from the deck's recipes: ordinary, hard or degenerate."""
     record = method_named(method)
     chosen = record.options(**options)
-    families = [f for f in deck.families_for(record, chosen) if f.target == class_]
-    if not families:
+    recipes = [f for f in deck.recipes_for(record, chosen) if f.target == class_]
+    if not recipes:
         raise unknown("class", class_, (c for c in Class if c is not Class.SKIPPED))
     hands = st.builds(
-        lambda family, seed: deck.deal(record, chosen, family, seed, 0.5 / family.quota),
-        st.sampled_from(families),
+        lambda recipe, seed: deck.deal(record, chosen, recipe, seed, 0.5 / recipe.quota),
+        st.sampled_from(recipes),
         st.integers(0, 2**32 - 1),
     )
     return hands.filter(len).map(lambda hand: hand[0])

@@ -63,7 +63,8 @@ def scratch_clone(folder, files):
     for part in ("oracle", "cases", "properties"):
         (package / part).symlink_to(folder / part)
     for text in files:
-        (folder / text.split()[1]).write_text(text, encoding="utf-8")
+        (file := folder / text.split()[1]).parent.mkdir(exist_ok=True)
+        file.write_text(text, encoding="utf-8")
     return package.parent
 
 

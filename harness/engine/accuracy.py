@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..properties.standards import Class
+from ..properties.core.thresholds import Class
 from ..reports.model import Accuracy
 from .session import Trial
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..properties import BrokenLawError
-from ..properties.common_mistakes import COMMON
-from ..properties.mistakes import Evidence, Observation
-from ..properties.traits import Trait, shared_traits
+from ..properties import BrokenLawError, Method
+from ..properties.core.evidence import Evidence, Observation
+from ..properties.diagnose.arithmetic import COMMON
+from ..properties.diagnose.traits import Trait, shared_traits
 from .session import Trial
 
 LARGEST_EXPLAINED = 60
@@ -29,7 +29,7 @@ def known_mistake(shown: Trial, failures: Sequence[Trial], passes: Sequence[Tria
     if shown.answer is None and 2 * len(misses) <= len(failures):
         return None
     evidence = Evidence(shown.class_, misses, _observed(passes))
-    mistakes = *shown.problem.method.mistakes, *COMMON
+    mistakes = *Method.of(shown.problem).mistakes, *COMMON
     with np.errstate(all="ignore"):  # its answers may be of any size
         return next(filter(None, (mistake(evidence) for mistake in mistakes)), None)
 
@@ -78,7 +78,7 @@ def broken_law(shown: Trial) -> str | None:
     problem = shown.problem
     if shown.answer is None or problem.size > LARGEST_EXPLAINED:
         return None
-    for law in problem.method.laws:
+    for law in Method.of(problem).laws:
         if law.applies(problem.options):
             try:  # a law that needs other calls would not be checkable from the report
                 law.check(problem, lambda other: shown.answer if other == problem else None)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..oracle import Rational
 from ..properties import Problem
-from ..properties.standards import Class
+from ..properties.core.thresholds import Class
 from ..reports.model import Finding, Kind
 from ..subjects.subject import Subject
 from . import diagnose

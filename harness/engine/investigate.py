@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..properties import Problem
-from ..properties.standards import Class
+from ..properties.core.thresholds import Class
+from ..properties.generate.shrink import shrink, without_a_piece
 from .rules import CHANGES_INPUT, UNSTABLE, WRONG_ANSWER, Fault, Rules, exception, is_rounding_noise
 from .session import Session, Trial
-from .shrink import shrink, without_a_piece
 
 TRIES = 250
 """The most candidates that one shrink may judge."""

@@ -10,9 +10,9 @@ from itertools import combinations, islice
 import numpy as np
 
 from ..properties import Problem
+from ..properties.generate.shrink import take
 from .rules import CLOSE_EXCESS
 from .session import Session, Trial
-from .shrink import take
 
 MOST_MISSES = 6
 """More than this in one run is no longer luck."""

@@ -13,11 +13,11 @@ from hypothesis import given, settings
 from .. import cases
 from ..oracle.errors import InputError
 from ..oracle.extensions import provided
-from ..properties import Method, Options, Problem, deck, problems
-from ..properties.corpus import from_case
-from ..properties.laws.law import Law
-from ..properties.standards import Class
-from ..properties.strategies import Rank
+from ..properties import Method, Options, Problem, problems
+from ..properties.core.law import Law, Rank
+from ..properties.core.thresholds import Class
+from ..properties.generate import deck
+from ..properties.generate.corpus import from_case
 
 LAW_EXAMPLES = 12
 """For each law, at normal effort."""
@@ -69,7 +69,7 @@ def deck_check(class_: Class) -> str:
 
 def outline(method: Method, options: Options, corpus: Corpus) -> dict[str, list[str]]:
     """Name the checks of a run: one for each case, each law and each class of the deck."""
-    targets = {deck_check(family.target) for family in deck.families_for(method, options)}
+    targets = {deck_check(family.target) for family in deck.recipes_for(method, options)}
     return {
         "case": [*corpus.problems, *corpus.without_data],
         "law": list(laws(method, options)),

@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 
-from ..properties import Problem, deck
-from ..properties.deck.family import Family
+from ..properties import Method, Problem
+from ..properties.core.recipe import Recipe
+from ..properties.generate import deck
 from ..reports.model import Verdict
 from .rules import Rules
 from .session import Trial
@@ -32,14 +33,14 @@ def problems(
     close = {t.problem.origin for t in trials if t.decisive and rules.close_call(t, verdict)}
     if not close:
         return
-    method, options = trials[0].problem.method, trials[0].problem.options
-    families = deck.families_for(method, options)
+    method, options = Method.of(trials[0].problem), trials[0].problem.options
+    families = deck.recipes_for(method, options)
     most = SHARE * scale * sum(family.quota for family in families)
     for family in islice(_hands([f for f in families if f.name in close]), math.ceil(most / HAND)):
         yield from deck.deal(method, options, family, seed, 1)
 
 
-def _hands(families: Sequence[Family]) -> Iterator[Family]:
+def _hands(families: Sequence[Recipe]) -> Iterator[Recipe]:
     """Each has a new name, and so a random stream of its own."""
     for turn in count() if families else ():
         for family in families:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..properties.standards import BACKWARD_LIMIT, Class, Stability
+from ..properties.core.thresholds import BACKWARD_LIMIT, Class, Stability
 from ..reports.model import Kind, Verdict, worst
 from .session import Session, Trial
 

@@ -6,9 +6,10 @@ from functools import partial
 from typing import TypeAlias, TypeVar
 
 from ..oracle.errors import InputError
-from ..properties import BrokenLawError, Problem, deck
-from ..properties.exam import Result as Answer
-from ..properties.standards import Class
+from ..properties import BrokenLawError, Problem
+from ..properties.core.problem import Arrays as Answer
+from ..properties.core.thresholds import Class
+from ..properties.generate import deck
 from ..reports.model import Finding, Point, Result, worst
 from ..subjects.runner import Runner
 from ..subjects.subject import Subject
@@ -116,7 +117,7 @@ class Run:
 
     def _deck(self) -> Iterator[Problem]:
         seed, scale = self.settings.seed, EFFORTS[self.settings.effort]
-        for family in self._steps("solving exactly", deck.families_for(self.method, self.options)):
+        for family in self._steps("solving exactly", deck.recipes_for(self.method, self.options)):
             self.runner.poll()  # the subject loads meanwhile
             yield from plan.dealt(self.method, self.options, family, seed, max(scale, family.rare))
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..properties import Problem
-from ..properties.exam import Result
-from ..properties.standards import Class
+from ..properties.core.problem import Arrays
+from ..properties.core.thresholds import Class
 from ..subjects import commands, estimators
 from ..subjects.languages import OCTAVE, PYTHON, Language, R
 from ..subjects.subject import Subject
@@ -192,17 +192,17 @@ class _Writer:
         place = returns.index(name)
         return self.say("item", place, place + 1)
 
-    def _radii(self) -> Result:
+    def _radii(self) -> Arrays:
         unique = self.trial.class_ is not Class.DEGENERATE
         return (unique and self.exam.radii(self.exam.expected)) or {}
 
-    def _allowance(self, name: str, radii: Result) -> Any:
+    def _allowance(self, name: str, radii: Arrays) -> Any:
         exact = self.exam.expected[name]
         return (
             np.broadcast_to(radii[name], exact.shape) if name in radii else np.finfo(float).max / 2
         )
 
-    def _overshoot(self, name: str, radii: Result) -> float:
+    def _overshoot(self, name: str, radii: Arrays) -> float:
         """Return the largest gap in one part of the answer, over what is allowed there."""
         got, exact = (self.trial.result or {}).get(name), self.exam.expected[name]
         if got is None or not np.isfinite(got).all():

@@ -9,10 +9,10 @@ import numpy as np
 
 from ..oracle.errors import InputError
 from ..properties import Problem
-from ..properties.calls import Outcome
-from ..properties.exam import MalformedError, Result
-from ..properties.features import FEATURES
-from ..properties.standards import Class
+from ..properties.core.calls import Outcome
+from ..properties.core.problem import Arrays, MalformedError
+from ..properties.core.thresholds import Class
+from ..properties.diagnose.features import FEATURES
 from ..subjects.estimators import UNREADABLE
 from ..subjects.loading import AS_ESTIMATOR
 from ..subjects.runner import Runner
@@ -31,7 +31,7 @@ class Trial:
 
     problem: Problem
     outcome: Outcome
-    result: Result | None
+    result: Arrays | None
     _log: list[Problem]
     _place: int
 
@@ -49,7 +49,7 @@ class Trial:
         return self._log[: self._place]
 
     @cached_property
-    def answer(self) -> Result | None:
+    def answer(self) -> Arrays | None:
         """The result, if it is finite."""
         finite = self.result and all(np.isfinite(part).all() for part in self.result.values())
         return self.result if finite else None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..oracle.errors import InputError, unknown
-from ..properties.features import FEATURES
+from ..properties.diagnose.features import FEATURES
 from .penalty_scale import PenaltyScale
 
 EFFORTS = {"quick": 0.25, "normal": 1.0, "thorough": 5.0}

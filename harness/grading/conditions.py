@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ..properties import Problem
-from ..properties.features import FEATURES
-from ..properties.traits import argument_sizes
+from ..properties.diagnose.features import FEATURES
+from ..properties.diagnose.traits import argument_sizes
 
 CHANCE = 1e-4
 """A condition is named if chance would make its problems all alike less often than this."""

@@ -11,7 +11,7 @@ from .. import outputs
 from ..engine.rules import GENTLE_EXCESS, ORTHOGONAL_ERROR
 from ..oracle.errors import InputError
 from ..properties import method_named
-from ..properties.standards import PRECISIONS
+from ..properties.core.thresholds import PRECISIONS
 from .assignment import VERSION, Assignment, Task, load, new_seed, written
 from .feedback import render
 

@@ -14,7 +14,7 @@ from ..engine.session import Session, Trial
 from ..engine.settings import Settings
 from ..oracle.errors import InputError
 from ..properties import Problem
-from ..properties.calls import Outcome
+from ..properties.core.calls import Outcome
 from ..reports.model import Finding, worst
 from ..reports.strict_json import plain
 from ..subjects.subject import Subject

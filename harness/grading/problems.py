@@ -8,9 +8,10 @@ from pathlib import Path
 from ..engine import plan
 from ..engine.settings import EFFORTS
 from ..oracle.errors import InputError
-from ..properties import Method, Options, Problem, deck
-from ..properties.features import FEATURES
-from ..properties.standards import Class
+from ..properties import Method, Options, Problem
+from ..properties.core.thresholds import Class
+from ..properties.diagnose.features import FEATURES
+from ..properties.generate import deck
 from .assignment import Task
 
 MOST_ROWS = 600
@@ -33,7 +34,7 @@ def _problems(
 ) -> dict[Problem, str]:
     # No data files: a grade must not depend on which of them a machine has.
     examples = plan.corpus(method, options, Path(os.devnull)).problems.values()
-    families = deck.families_for(method, options)
+    families = deck.recipes_for(method, options)
     dealt = [p for f in families for p in plan.dealt(method, options, f, seed, EFFORTS[effort])]
     tall = [p for p in dealt if _rows(p) > MOST_ROWS and p.exam.standard.class_ is Class.ORDINARY]
     shortest = min(tall, key=_rows, default=None)

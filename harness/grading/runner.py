@@ -11,7 +11,7 @@ from typing import Any
 import psutil
 
 from ..oracle.errors import InputError
-from ..properties.calls import Outcome
+from ..properties.core.calls import Outcome
 from ..subjects.piped import Child, Piped
 from ..subjects.processes import family
 from .assignment import Task

@@ -20,8 +20,9 @@ from typing import Any
 
 import psutil
 
-from .. import oracle, properties, subjects
+from .. import oracle, subjects
 from ..oracle.errors import InputError
+from ..properties import core
 from ..subjects.launch import ONE_THREAD
 from . import inside
 
@@ -198,7 +199,7 @@ def _copy_runtime(work: Path) -> None:
     runtime = work / "runtime"
     for package, folder, pattern in (
         (subjects, "subjects", "*.py"),
-        (properties, "properties", "calls.py"),
+        (core, "properties/core", "calls.py"),
         (inside, "grading/inside", "*.py"),
     ):
         (target := runtime / "_lsqcert" / folder).mkdir(parents=True)

@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 from ..engine.forks import in_forks
-from ..properties.calls import describe
+from ..properties.core.calls import describe
 from .archives import Files
 from .assignment import Task
 from .marking import mark

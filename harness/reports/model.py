@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, get_args
 
 from pydantic import Field
 
-from ..properties.standards import Stability
+from ..properties.core.thresholds import Stability
 
 Verdict: TypeAlias = Literal["certified", "fragile", "wrong"]
 Requirement: TypeAlias = Literal["right", "certified", "normwise", "columnwise"]

@@ -16,7 +16,9 @@ if __name__ == "__main__":
 
     here = str(Path(__file__).resolve().parent)
     sys.path[:] = [folder for folder in sys.path if folder != here]
-    for name, folders in (("", []), (".subjects", [here]), (".properties", [sys.argv[1]])):
+    core = str(Path(sys.argv[1], "core"))
+    stand_ins = {"": [], ".subjects": [here], ".properties": [], ".properties.core": [core]}
+    for name, folders in stand_ins.items():
         package = types.ModuleType("_lsqcert" + name)
         package.__path__ = folders
         sys.modules[package.__name__] = package

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..properties import deck
-from ..properties.calls import Outcome
+from ..properties.core.calls import Outcome
+from ..properties.generate import deck
 from .languages import PYTHON
 from .runner import Runner
 from .subject import Subject
@@ -32,7 +32,7 @@ def warmed(subject: Subject) -> Subject:
     method, options = subject.method, subject.options
     calls = [
         ", ".join(PYTHON.literal(np.asarray(value)) for value in problem.arguments())
-        for family in method.families[:_WARM_UP_FAMILIES]
+        for family in method.recipes[:_WARM_UP_FAMILIES]
         for problem in deck.deal(method, options, family, 0, 0.25)
     ]
     text = "".join(f"try: fit({call})\nexcept Exception: pass\n" for call in calls)

@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
-from ..properties.calls import call
+from ..properties.core.calls import call
 from . import wire
 from .loading import LoadError, load
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..properties.calls import Outcome, call
+from ..properties.core.calls import Outcome, call
 from .runner import Runner
 
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..properties.calls import describe
+from ..properties.core.calls import describe
 from .estimators import as_function, is_estimator, lack
 
 AS_ESTIMATOR = "its fit and coef_, and an intercept only under --intercept"

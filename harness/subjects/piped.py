@@ -14,7 +14,7 @@ from typing import IO, Any
 import psutil
 
 from ..oracle.errors import InputError
-from ..properties.calls import MAX_ENTRIES, Outcome
+from ..properties.core.calls import MAX_ENTRIES, Outcome
 from . import wire
 from .processes import family, kill
 from .runner import Runner

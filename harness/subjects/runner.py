@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-from ..properties.calls import Outcome
+from ..properties.core.calls import Outcome
 
 
 class Runner(ABC):

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..properties.calls import Outcome
+from ..properties.core.calls import Outcome
 
 _TYPES = {"float64": ">f8", "float32": ">f4", "int64": ">i8"}
 _SHAPE = re.compile(r"-|[0-9]{1,8}(,[0-9]{1,8}){0,31}")

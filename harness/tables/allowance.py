@@ -19,7 +19,7 @@ from flint import arb, arb_mat, ctx
 from ..oracle.exact.linalg import entries, product, zeros
 from ..oracle.exact.numbers import Array, matrix, rationals
 from ..oracle.exact.values import dyadic, elementwise
-from ..properties.standards import Precision
+from ..properties.core.thresholds import Precision
 
 STEADY_ROWS = 4096
 """Past this many rows ``δ`` grows as their square root, as the error of a long sum does."""

@@ -16,7 +16,7 @@ from ..oracle.exact.linalg import product
 from ..oracle.exact.numbers import Array, array, objects, rational
 from ..oracle.exact.rounding import rounded
 from ..properties import Problem
-from ..properties.standards import PRECISIONS, Class
+from ..properties.core.thresholds import PRECISIONS, Class
 from .allowance import Allowance, allowance, from_radii
 from .coefficients import Printed
 from .fit import Fit

@@ -9,7 +9,7 @@ from ..oracle.errors import InputError, unknown
 from ..oracle.exact.numbers import array
 from ..oracle.exact.rounding import rounded
 from ..properties import Method
-from ..properties.method import Argument
+from ..properties.core.definition import Argument
 from .delimited import opened
 from .formats import naming
 from .table import Reading

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from lsqcert.oracle import InputError
-from lsqcert.properties.calls import Outcome
+from lsqcert.properties.core.calls import Outcome
 from lsqcert.subjects import launch, piped, wire
 
 ARRAYS = arrays(np.float64, array_shapes(min_dims=0, max_dims=3, min_side=0, max_side=3))

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from lsqcert.oracle.methods.least_squares import ols
 from lsqcert.properties.laws.law import Claim, law
-from lsqcert.properties.methods.least_squares import OLS
+from lsqcert.properties.families.least_squares.record import OLS
 from lsqcert.subjects.libraries.solver import Solver, Use, lines
 
 def plain_fit(X, y):

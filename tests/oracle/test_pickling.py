@@ -7,7 +7,8 @@ import pytest
 from flint import arb, ctx
 
 from lsqcert import oracle
-from lsqcert.properties import all_methods, deck
+from lsqcert.properties import all_methods
+from lsqcert.properties.generate import deck
 
 pytest.importorskip("cloudpickle")
 
@@ -19,7 +20,7 @@ def copied(item):
 @pytest.mark.parametrize("method", all_methods().values(), ids=str)
 def test_the_values_of_every_answer(method):
     options = method.options()
-    families = deck.families_for(method, options)
+    families = deck.recipes_for(method, options)
     problem = next(p for family in families for p in deck.deal(method, options, family, 0, 0.01))
     answer = method.solve(problem.args, options)
     for value in (getattr(answer, name) for name in method.returns):

@@ -4,15 +4,16 @@ import numpy as np
 import pytest
 
 from lsqcert.engine.plan import dealt
-from lsqcert.properties import deck, method_named, pose
-from lsqcert.properties.features import FEATURES
-from lsqcert.properties.measures import backward_error
+from lsqcert.properties import method_named, pose
+from lsqcert.properties.core.numerics import backward_error
+from lsqcert.properties.diagnose.features import FEATURES
+from lsqcert.properties.generate import deck
 
 
 def whole_deck(name, **given):
     method = method_named(name)
     options = method.options(**given)
-    families = deck.families_for(method, options)
+    families = deck.recipes_for(method, options)
     return {family: dealt(method, options, family, 0, 1.0) for family in families}
 
 

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 import lsqcert
 from lsqcert import cases, oracle
 from lsqcert.properties import all_methods
-from lsqcert.properties.option_mistakes import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
-from lsqcert.properties.penalty_mistakes import PENALTY_MISTAKES
+from lsqcert.properties.diagnose.options import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
+from lsqcert.properties.diagnose.penalty import PENALTY_MISTAKES
 
 METHODS = pytest.mark.parametrize("method", all_methods().values(), ids=lambda m: m.name)
 VALUES = {"intercept": ("first", "last"), "outputs": ("many",)}

@@ -15,8 +15,8 @@ from lsqcert.properties import (
     qr_equivalence,
     weighted_orthogonality,
 )
-from lsqcert.properties.laws import least_squares as laws
-from lsqcert.properties.laws import orthogonalisation
+from lsqcert.properties.families.least_squares import laws
+from lsqcert.properties.families.orthogonalisation import laws as orthogonalisation
 
 
 def lstsq(X, y, w=None):

@@ -14,7 +14,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
-from ...properties.calls import describe
+from ...properties.core.calls import describe
 from ...subjects.loading import LoadError
 from . import cells
 from .bans import Bans

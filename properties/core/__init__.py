@@ -1,0 +1,1 @@
+"""What all methods share: problems, their exams and budgets, and the form of a law."""

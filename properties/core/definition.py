@@ -1,0 +1,139 @@
+"""What a method takes and returns, and the options that it has."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from ...oracle.errors import InputError, unknown
+from ...oracle.exact.numbers import Array
+from ...oracle.rows.data import Intercept
+from .thresholds import Stability
+
+
+@dataclass(frozen=True)
+class Options:
+    """The variant of a method that a subject implements."""
+
+    intercept: Intercept = "none"
+    weights: bool = False
+    outputs: Literal["one", "many"] = "one"
+    positive: bool = False
+    dtype: Literal["float64", "float32"] = "float64"
+
+    def __post_init__(self) -> None:
+        for name, annotation in Options.__annotations__.items():
+            choices = get_args(annotation) or (False, True)
+            if np.ndim(getattr(self, name)):
+                raise InputError(f"{name} is an option here, not data: give {choices[-1]!r}")
+            if getattr(self, name) not in choices:
+                raise unknown(f"value of {name}", getattr(self, name), map(str, choices))
+
+    @property
+    def ones(self) -> int:
+        """The number of columns that the intercept adds."""
+        return int(self.intercept != "none")
+
+    @property
+    def slopes(self) -> slice:
+        """Where the slopes stand among the coefficients."""
+        return slice(int(self.intercept == "first"), -1 if self.intercept == "last" else None)
+
+    def keywords(self, w: Any) -> dict[str, Any]:
+        """Return these options as the oracle's functions take them, with the weights ``w``."""
+        keywords = {"weights": w, "intercept": self.intercept, "positive": True}
+        given = self.weights, self.ones, self.positive
+        return dict(compress(keywords.items(), given))
+
+    def changed(self) -> dict[str, Any]:
+        """Return the options that differ from their defaults."""
+        return {
+            name: value for name, value in vars(self).items() if value != getattr(Options, name)
+        }
+
+
+@dataclass(frozen=True)
+class Argument:
+    """An argument of a subject. Its named axes let a problem be cut down by rows or columns."""
+
+    name: str
+    axes: tuple[str, ...] = ()
+    whole: bool = False
+    penalty: bool = False
+    """Whether ``--penalty-scale`` applies to it."""
+    optional: str = "K"
+    """The axis that it may lack."""
+
+    def axes_of(self, values: Array) -> tuple[str, ...]:
+        if values.ndim == len(self.axes):
+            return self.axes
+        return tuple(axis for axis in self.axes if axis != self.optional)
+
+
+DESIGN = Argument("X", ("n", "p"))
+RESPONSE = Argument("y", ("n", "K"))
+WEIGHTS = Argument("w", ("n",))
+
+COUNT = Argument("k", whole=True)
+
+LAM = Argument("lam", penalty=True)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Definition:
+    """The part of a ``Method`` that a problem needs."""
+
+    name: str
+    summary: str
+    arguments: tuple[Argument, ...]
+    """The subject's arguments in order, without the weights."""
+    returns: tuple[str, ...] = ("coef",)
+    """The fields of the oracle's answer that a subject returns, in order."""
+    reference: Callable[..., Any]
+    """The oracle's function. It takes the arguments, and the options as keywords."""
+    accepts: tuple[str, ...] = ()
+    """The options that apply, besides the dtype."""
+    implies: Mapping[str, Any] = field(default_factory=dict)
+    """Options that are always on."""
+    borrows: tuple[str, ...] = ()
+    """Other methods whose cases supply this one's arguments too."""
+    stabilities: tuple[Stability, ...] = ("forward",)
+    """Those that are defined, weakest first."""
+    iterative: bool = False
+    """Whether right code usually iterates, so that a miss may be a lack of convergence."""
+
+    # Exams and laws are defined in terms of problems, so ``Method`` gives these their types.
+    exam: Callable[[Any], Any]
+    laws: tuple[object, ...]
+
+    def options(self, **given: Any) -> Options:
+        """Validate options for this method. One that is None takes its default."""
+        for name in given.keys() - Options.__annotations__.keys():
+            raise unknown("option", name, Options.__annotations__)
+        chosen = Options(**{name: value for name, value in given.items() if value is not None})
+        for name in chosen.changed().keys() - {"dtype", *self.accepts, *self.implies}:
+            raise InputError(f"the option {name} does not apply to {self.name}")
+        for name, value in self.implies.items():
+            if given.get(name) not in (None, value):
+                raise InputError(f"{self.name} always has {name} {value}")
+        return Options(**{**chosen.changed(), **self.implies})
+
+    def signature(self, options: Options) -> tuple[Argument, ...]:
+        """Return the subject's arguments. The weights come straight after the data."""
+        if not options.weights:
+            return self.arguments
+        return (*self.arguments[:2], WEIGHTS, *self.arguments[2:])
+
+    def usage(self, options: Options) -> str:
+        names = ", ".join(argument.name for argument in self.signature(options))
+        return f"fit({names}) → {', '.join(self.returns)}"
+
+    def solve(self, args: Mapping[str, Any], options: Options) -> Any:
+        """Ask the oracle."""
+        keywords = options.keywords(args.get("w"))
+        return self.reference(*(args[argument.name] for argument in self.arguments), **keywords)
+
+    def __repr__(self) -> str:
+        return f"<method {self.name}>"

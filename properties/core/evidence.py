@@ -1,0 +1,37 @@
+"""What a subject returned, in the form in which known mistakes are tested against it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from .problem import Arrays, Exam
+from .thresholds import Class
+
+MIN_MISSES = 4
+"""The fewest failures that a mistake must explain."""
+SAMPLE_SIZE = 16
+"""The most failures, and the most passes, on which it is tried."""
+
+
+@dataclass(frozen=True)
+class Observation:
+    exam: Exam
+    result: Arrays
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a subject returned on the problems of one class. The counterexample comes first."""
+
+    class_: Class
+    failures: Sequence[Observation]
+    passes: Sequence[Observation]
+
+
+Mistake: TypeAlias = Callable[[Evidence], str | None]
+"""Returns a sentence that names the mistake, if the evidence shows it."""
+
+
+def sampled(observations: Sequence[Observation]) -> Sequence[Observation]:
+    """Sample evenly, starting with the first."""
+    return observations[:: len(observations) // SAMPLE_SIZE + 1]

@@ -1,0 +1,1 @@
+"""The exams on which several families build."""

@@ -1,0 +1,117 @@
+"""Marks fits with an ℓ₁ or a quadratic penalty, or with ``b ≥ 0``."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ....oracle.algorithms.active_set import minimise
+from ....oracle.algorithms.convex import ConvexFit
+from ....oracle.exact.numbers import Floats
+from ....oracle.exact.rounding import rounded
+from ....oracle.rows.data import Data
+from ....oracle.rows.gram import gram
+from ..numerics import by_qr, norm
+from ..problem import Arrays
+from ..thresholds import PRECISIONS, Stability
+from .coefficients import scaled_backward_error
+from .penalised import PenalisedExam, clear_of
+
+FAR_FROM_START = 0.1
+"""The error ``e`` at which no fair stopping rule accepts a warm start as it stands."""
+
+
+class ConvexExam(PenalisedExam):
+    """The penalty is ``Σ l1ⱼ|bⱼ|``. Without it or a constraint, this is linear least squares."""
+
+    @property
+    def orthogonal(self) -> bool:
+        signals = abs(self.A.T @ self.Y)[self.problem.options.slopes]
+        return super().orthogonal and all(clear_of(signals, thresholds(fit)) for fit in self.fits)
+
+    @property
+    def fits(self) -> tuple[ConvexFit, ...]:
+        """The oracle's fits, in the order of ``columns``."""
+        return (self.answer,)
+
+    @property
+    def l2(self) -> float:
+        return float(rounded(np.array(self.fits[0].terms.l2)))
+
+    @cached_property
+    def data(self) -> Data:
+        return self.fits[0].data
+
+    @cached_property
+    def l1(self) -> Floats:
+        """The penalty on each slope, which is infinite if the slope is held at zero."""
+        return np.hstack([thresholds(fit) for fit in self.fits])
+
+    def penalty(self, slopes: Floats) -> Floats:
+        penalty: Floats = (np.where(slopes == 0, 0, self.l1) * abs(slopes)).sum(axis=0)
+        return penalty
+
+    def feasible(self, slopes: Floats) -> Floats:
+        return np.where(np.isfinite(self.l1), super().feasible(slopes), 0)
+
+    @property
+    def linear(self) -> bool:
+        return not (self.problem.options.positive or self.l1.any())
+
+    def clearance(self, coef: Floats, l1: Floats) -> float:
+        """Return about the least error ``e`` at which a column would join or leave a solution."""
+        options = self.problem.options
+        b, D = coef[options.slopes], self.D[options.slopes, None]
+        pull = (self.A.T @ (self.Y - self.A @ coef))[options.slopes]
+        with np.errstate(all="ignore"):
+            room = np.where(
+                b != 0, D * abs(b), (l1 - (pull if options.positive else abs(pull))) / D
+            )
+            return float(np.nan_to_num(room / self.scale(coef)).min(initial=np.inf))
+
+    def sensitivity(self, A: Floats, Y: Floats) -> float:
+        """Near a knot each perturbation is also reversed, so that both sides are reached."""
+        coef = self.columns(self.expected)
+        if self.linear:
+            return self.gap(by_qr(A, Y), coef)
+        if self.clearance(coef, self.l1) < self.precision.tolerance:
+            A, Y = np.concatenate([A, 2 * self.A - A]), np.concatenate([Y, 2 * self.Y - Y])
+        return super().sensitivity(A, Y)
+
+    def slopes(self, X: Floats, Y: Floats) -> Floats:
+        return self._resolved(X, Y, self.l1, self.columns(self.expected))
+
+    def _resolved(self, X: Floats, Y: Floats, l1: Floats, coef: Floats) -> Floats:
+        options = self.problem.options
+        signs = np.sign(coef[options.slopes])
+        each = zip(np.moveaxis(Y, -1, 0), l1.T, signs.T, strict=True)
+        return np.stack([_resolve(X, *output, options.positive) for output in each], axis=-1)
+
+    def cold(self, start: Floats, coef: Floats) -> bool:
+        """Whether each column of a warm start is either the answer or plainly not."""
+        gaps = norm(self.D[:, None] * (start - coef), axis=0)
+        return bool(((gaps == 0) | (gaps >= FAR_FROM_START * self.scale(coef))).all())
+
+    def backward_error(self, result: Arrays, level: Stability) -> float:
+        return scaled_backward_error(self, result, level) if self.linear else np.inf
+
+
+def thresholds(fit: ConvexFit) -> Floats:
+    return np.where(fit.terms.allowed, rounded(fit.terms.l1), np.inf)
+
+
+def _resolve(X: Floats, y: Floats, l1: Floats, signs: Floats, positive: bool) -> Floats:
+    """Solve each perturbed lasso by QR if its signs plainly still hold, and exactly if not."""
+    signed, kept = (l1 > 0) | positive, np.isfinite(l1)
+    active = kept & ((signs != 0) | ~signed)
+    Q, R = np.linalg.qr(X[..., active])
+    D, y = norm(X, axis=-2), y[..., None]
+    b, push = np.zeros(D.shape), np.linalg.solve(R.mT, l1[active] * signs[active])
+    b[..., active] = np.linalg.solve(R, Q.mT @ y - push[..., None])[..., 0]
+    pull = (X.mT @ (y - X @ b[..., None]))[..., 0]
+    size = norm(y, axis=-2) + (D * abs(b)).sum(axis=-1, keepdims=True)
+    idle = (pull if positive else abs(pull)) + 16 * PRECISIONS["float64"].unit * D * size < l1
+    holds = np.where(active, (b * signs > 0) | ~signed, idle).all(axis=-1)
+    for i in map(tuple, np.argwhere(~holds)):
+        G, bounded = gram([X[i][:, kept], y[i]]), np.full(kept.sum(), positive)
+        b[i][kept] = rounded(minimise(G[:-1, :-1], G[:-1, -1], l1[kept], bounded, b[i][kept]))
+    return b

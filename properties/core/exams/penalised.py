@@ -1,0 +1,152 @@
+"""What the exams of all penalised fits have in common."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ....oracle.algorithms.least_norm import spanning
+from ....oracle.exact.linalg import independent_columns, product
+from ....oracle.exact.numbers import Floats, rationals
+from ....oracle.exact.rounding import rounded
+from ....oracle.rows.data import Data
+from ..budget import classify, classify_singular
+from ..numerics import norm, relative
+from ..problem import Arrays, Problem
+from ..thresholds import BUDGET_FACTOR, Class, Standard
+from .coefficients import CoefficientExam
+
+
+def clear_of(signals: Floats, knots: Floats | float) -> bool:
+    """Whether no signal is near its knot, where reweighted least squares, though right, crawls."""
+    return bool(((signals <= 0.8 * knots) | (signals >= 1.25 * knots)).all())
+
+
+class PenalisedExam(CoefficientExam):
+    """Marks a minimiser of ``½‖r‖² + ½·l2‖b‖² + penalty(b)``. The oracle's answer needs ``rank``.
+
+    A subclass gives ``penalty``, and for speed ``slopes``. It may give ``l2``, which becomes
+    extra rows of ``A``, and ``feasible``. Dependent columns without such rows are degenerate:
+    any answer with the right fitted values and objective passes.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.may_refuse = not all(problem[name].all() for name in problem.penalties)
+        self.standard = self.classify()
+
+    @abstractmethod
+    def penalty(self, slopes: Floats) -> Floats:
+        """Return the penalty of each column of slopes, without the quadratic one."""
+
+    @property
+    def l2(self) -> float:
+        return 0.0
+
+    def feasible(self, slopes: Floats) -> Floats:
+        """Return slopes close to these that meet the constraints."""
+        return np.maximum(slopes, 0) if self.problem.options.positive else slopes
+
+    def weighted(self) -> tuple[Floats, Floats]:
+        A, Y = super().weighted()
+        if not self.l2:
+            return A, Y
+        rows = np.sqrt(self.l2) * np.eye(A.shape[1])[self.problem.options.slopes]
+        return np.vstack([A, rows]), np.vstack([Y, np.zeros((len(rows), Y.shape[1]))])
+
+    @cached_property
+    def data(self) -> Data:
+        """The exact data. The oracle's copy, if it keeps one, has its Gram matrix already."""
+        problem = self.problem
+        return getattr(self.answer, "data", None) or Data.read(
+            problem["X"], problem["y"], problem.args.get("w"), problem.options.intercept
+        )
+
+    def classify(self) -> Standard:
+        if not (self.l2 or self.full_rank):
+            basis, _ = spanning(self.data, *independent_columns(self.data.moments.xx))
+            return classify_singular(self.A, list(basis), self.precision)
+        standard = classify(self.A, self.Y, self.precision, self.sensitivity)
+        if standard.class_ is Class.ORDINARY and not self._informative:
+            return replace(standard, class_=Class.HARD)  # the penalty's rows are not data
+        return standard
+
+    @property
+    def _informative(self) -> bool:
+        """Whether there are two rows, and a design that an intercept does not centre to zeros."""
+        X = self.problem["X"]
+        X = X[self.problem["w"] > 0] if "w" in self.problem.args else X
+        return len(X) > 1 and bool((self.problem.options.ones * X[0] != X).any())
+
+    @property
+    def gentle(self) -> bool:
+        return self.standard.class_ is Class.ORDINARY and super().gentle
+
+    @property
+    def orthogonal(self) -> bool:
+        """The penalty must also leave half of the largest slope, as ``λ ≤ λ_max/2`` does.
+
+        Otherwise zero may be close enough to the minimum for a fair stopping rule.
+        """
+        if self.standard.class_ is not Class.ORDINARY or not super().orthogonal:
+            return False
+        slopes = self.problem.options.slopes
+        free = (self.A.T @ self.Y / self.D[:, None] ** 2)[slopes]
+        free = self.reach(free)
+        left = abs(self.columns(self.expected)[slopes])
+        return bool((2 * left.max(axis=0) >= free.max(axis=0)).all())
+
+    def touches(self, bound: float, order: int) -> bool:
+        """Whether the fit without a bound on ``‖b‖`` lies on that bound, to within rounding.
+
+        Two ways to compute it may then fall on either side, and leave a root finder no bracket.
+        """
+        coef, slopes = self.columns(self.expected), self.problem.options.slopes
+        pull = (self.A.T @ (self.Y - self.A @ coef) / self.D[:, None])[slopes]
+        pull = np.maximum(pull, 0) if self.problem.options.positive else pull
+        room = (bound - np.linalg.norm(coef[slopes], order, axis=0)) * self.D[slopes].min()
+        noise = BUDGET_FACTOR * self.precision.delta * self.scale(coef)
+        return bool((np.maximum(norm(pull, axis=0), room) <= noise).any())
+
+    def error(self, result: Arrays) -> float:
+        if self.standard.class_ is not Class.DEGENERATE:
+            return super().error(result)
+        return max(self._shortfalls(result))
+
+    def excess(self, result: Arrays) -> float:
+        return self._shortfalls(result)[1]
+
+    def _shortfalls(self, result: Arrays) -> tuple[float, float]:
+        """Return ``‖A(b − b*)‖/‖y‖``, and the objective's excess over ``½‖y‖²``.
+
+        The squares are summed exactly, since large coefficients may cancel. An answer that
+        breaks a constraint is moved to meet it, and its excess is at least the distance moved.
+        """
+        slopes, gram, q = self.problem.options.slopes, self.data.gram, len(self.D)
+        given, best = self.columns(result), self.columns(self.expected)
+        b = given.copy()
+        b[slopes] = self.feasible(given[slopes])
+        step = rationals(b) - rationals(best)
+        pull = np.tile(gram[:q, q:], b.shape[1] // (len(gram) - q)) - product(gram[:q, :q], best)
+        squares = (step * product(gram[:q, :q], step)).sum(axis=0)
+        size = norm(self.Y, axis=0)
+        with np.errstate(all="ignore"):
+            rise = rounded(squares / 2 - (step * pull).sum(axis=0))
+            rise += self.whole_penalty(b[slopes]) - self.whole_penalty(best[slopes])
+            excess = relative(np.maximum(rise, 0), size**2 / 2)
+        return relative(np.sqrt(rounded(squares)), size), max(excess, self.gap(given, b))
+
+    def whole_penalty(self, slopes: Floats) -> Floats:
+        """Return ``penalty`` with the quadratic one."""
+        quadratic: Floats = (slopes * (self.l2 / 2 * slopes)).sum(axis=0)
+        return self.penalty(slopes) + quadratic
+
+    def fault(self, result: Arrays) -> str:
+        if self.standard.class_ is not Class.DEGENERATE:
+            return super().fault(result)
+        fit, objective = self._shortfalls(result)
+        return "The fitted values are off" if fit >= objective else "The objective is off"
+
+    def radii(self, result: Arrays) -> Arrays | None:
+        return None if self.standard.class_ is Class.DEGENERATE else super().radii(result)

@@ -1,0 +1,35 @@
+"""The record that says everything lsqcert knows about one method."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .definition import Definition
+from .evidence import Mistake
+from .law import Law
+from .problem import Exam, Problem
+from .recipe import Draw, Recipe
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Method(Definition):
+    """A method, and how to test it. The command line, the engine and the docs read this record."""
+
+    exam: Callable[[Problem], Exam]
+    recipes: tuple[Recipe, ...]
+    laws: tuple[Law, ...]
+    """In the order in which they are tried as the explanation of a counterexample."""
+    mistakes: tuple[Mistake, ...]
+    complete: Callable[[Draw, dict[str, Any]], Mapping[str, Any]] = lambda draw, data: {}
+    """Given a drawn ``X``, ``y`` and ``w``, draws the other arguments, such as a penalty."""
+
+    @staticmethod
+    def of(problem: Problem) -> "Method":
+        """Return the whole record of a problem's method."""
+        assert isinstance(problem.method, Method)
+        return problem.method
+
+    def drawn(self, draw: Draw, data: dict[str, Any], origin: str) -> Problem:
+        """Pose a problem from drawn data. One in three is in Fortran order."""
+        args = {**data, **self.complete(draw, data)}
+        return Problem(self, draw.options, args, draw.pick("C", "C", "F"), origin)

@@ -1,0 +1,290 @@
+"""A problem is one input to a method. Its exam holds the exact answer, and measures others."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from ...oracle.errors import InputError, UndecidedError
+from ...oracle.exact.numbers import Array, Floats
+from ...oracle.rows.data import with_ones
+from .definition import Definition, Options
+from .numerics import column_norms, correct_digits, norm, scaled_condition
+from .thresholds import PRECISIONS, Class, Stability, Standard
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem:
+    """One input to a method. ``problem["X"]`` is an argument; ``problem.exam`` judges answers.
+
+    The arguments are rounded to the options' dtype once, here, so that the subject and the
+    oracle get the same numbers. Those that the signature lacks are dropped.
+    """
+
+    method: Definition
+    options: Options
+    args: Mapping[str, Any]
+    order: Literal["C", "F"] = "C"
+    """The memory layout of the arrays that the subject gets."""
+    origin: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        args = {}
+        for argument in self.method.signature(self.options):
+            with np.errstate(over="ignore"):  # the oracle refuses what is not finite
+                dtype = int if argument.whole else self.options.dtype
+                values = np.array(self.args[argument.name], dtype)
+            values = values if argument.whole else values.astype(np.float64)
+            if argument.axes == ("n", "K") and self.options.outputs == "many":
+                values = values.reshape(len(values), -1)
+            values.flags.writeable = False
+            args[argument.name] = values
+        object.__setattr__(self, "args", args)
+
+    def __getitem__(self, name: str) -> Array:
+        values: Array = self.args[name]
+        return values
+
+    def replace(self, **changes: Any) -> "Problem":
+        """Return this problem with other values for some arguments."""
+        return Problem(self.method, self.options, {**self.args, **changes}, self.order, self.origin)
+
+    def arguments(self) -> list[Any]:
+        """Return fresh copies of the arguments, for ``fit(*problem.arguments())``."""
+        return [
+            np.array(values, self.options.dtype if values.dtype == float else int, order=self.order)
+            if values.ndim
+            else values.item()
+            for values in self.args.values()
+        ]
+
+    @cached_property
+    def exam(self) -> "Exam":
+        """The exact answer, the problem's class and its budget. Raises InputError if invalid."""
+        return _examine(self)
+
+    def examine(self) -> "Exam":
+        """Return the exam without keeping it in the cache, which suits large data."""
+        exam: Exam = self.method.exam(self)
+        return exam
+
+    @cached_property
+    def examinable(self) -> bool:
+        """Whether it is in the method's domain, and the oracle can decide its answer."""
+        try:
+            return bool(self.exam)
+        except (InputError, UndecidedError):
+            return False
+
+    @cached_property
+    def extents(self) -> dict[str, int]:
+        """The length of each named axis: ``n`` rows, ``p`` columns, ``K`` outputs."""
+        return {
+            axis: length
+            for argument in self.method.signature(self.options)
+            for axis, length in zip(
+                argument.axes_of(self[argument.name]), self[argument.name].shape, strict=False
+            )
+        }
+
+    @property
+    def iterative(self) -> bool:
+        """Whether right code may iterate. A bound on the slopes makes it so for any method."""
+        return self.method.iterative or self.options.positive
+
+    @property
+    def penalties(self) -> list[str]:
+        """The names of the arguments that are penalties."""
+        return [argument.name for argument in self.method.arguments if argument.penalty]
+
+    def ask(self, reference: Callable[..., Any], *arguments: Any) -> Any:
+        """Put the data and the options to another of the oracle's functions."""
+        keywords = self.options.keywords(self.args.get("w"))
+        return reference(self["X"], self["y"], *arguments, **keywords)
+
+    @property
+    def size(self) -> int:
+        return sum(values.size for values in self.args.values())
+
+    @cached_property
+    def _identity(self) -> tuple[Any, ...]:
+        contents = ((values.shape, values.tobytes()) for values in self.args.values())
+        return (self.method, self.options, self.order, *contents)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Problem) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __repr__(self) -> str:
+        shown = {**{name: a.tolist() for name, a in self.args.items()}, **self.options.changed()}
+        fields = ", ".join(f"{name}={value!r}" for name, value in shown.items())
+        return f"pose({self.method.name!r}, {fields})"
+
+
+@lru_cache(maxsize=2048)
+def _examine(problem: Problem) -> "Exam":
+    return problem.examine()
+
+
+Arrays: TypeAlias = dict[str, Floats]
+"""What a subject returned, under the names in its method's ``returns``."""
+
+
+class MalformedError(Exception):
+    """A subject's result has the wrong form. The message completes "It returned …"."""
+
+
+class Exam(ABC):
+    """How one method's answers are measured. Each family of methods has a subclass."""
+
+    standard: Standard
+    may_refuse = False
+    """Whether a ValueError is a fair refusal even on an ordinary problem."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.precision = PRECISIONS[problem.options.dtype]
+        self.answer = problem.method.solve(problem.args, problem.options)
+        with np.errstate(over="ignore"):
+            self.A, self.Y = self.weighted()
+        if not (np.isfinite(self.A).all() and np.isfinite(self.Y).all()):
+            raise InputError("the weighted data are too large for floats: rescale them")
+        self.D = column_norms(self.A)
+
+    def unweighted(self) -> tuple[Floats, Floats]:
+        """Return the design with its ones, and a column for each output."""
+        args = self.problem.args
+        A = with_ones(args["X"].reshape(len(args["X"]), -1), self.problem.options.intercept)
+        return A, args["y"].reshape(len(A), -1) if "y" in args else np.empty((len(A), 0))
+
+    def weighted(self) -> tuple[Floats, Floats]:
+        """Return the design with its ones, and the outputs: rows of positive ``w`` times ``√w``."""
+        args, (A, Y) = self.problem.args, self.unweighted()
+        if "w" not in args:
+            return A, Y
+        counted = args["w"].ravel() > 0
+        roots = np.sqrt(args["w"][counted]).reshape(-1, 1)
+        return roots * A[counted], roots * Y[counted]
+
+    @cached_property
+    def expected(self) -> Arrays:
+        """The exact answer, rounded."""
+        names = self.problem.method.returns
+        return {name: np.asarray(getattr(self.answer, name), float) for name in names}
+
+    @property
+    def must_answer(self) -> bool:
+        """Whether giving no answer is a fault, although the problem is not ordinary."""
+        return False
+
+    @property
+    def full_rank(self) -> bool:
+        """Whether the design's columns, with the ones, are exactly independent."""
+        return bool(self.answer.rank == self.A.shape[1])
+
+    @cached_property
+    def scaled_condition(self) -> float:
+        return scaled_condition(self.A)
+
+    @property
+    def gentle(self) -> bool:
+        """Whether any usable algorithm, however slow to converge, should get this one right."""
+        sizes = norm(np.hstack([self.A, self.Y]), axis=0) / np.sqrt(len(self.A))
+        return bool(
+            self.standard.condition <= 10
+            and 0.1 <= sizes.min() <= sizes.max() <= 10
+            and self.A.shape[1] <= len(self.A) <= 100
+        )
+
+    @property
+    def orthogonal(self) -> bool:
+        """Whether one step of an iterative method solves this one."""
+        return self.standard.condition <= 1 + 1e-6 and len(self.A) >= self.A.shape[1]
+
+    def reach(self, pull: Floats) -> Floats:
+        """Return the part of a pull ``Xᵀr`` that can move a slope from zero."""
+        return np.maximum(pull, 0) if self.problem.options.positive else abs(pull)
+
+    def read(self, returned: Any) -> Arrays:
+        """Give a subject's arrays their names and shapes, or raise MalformedError."""
+        names = list(self.expected)
+        if isinstance(returned, dict):
+            if not returned.keys() >= set(names):
+                raise MalformedError(f"a dict with the keys {', '.join(returned)}")
+            parts = [returned[name] for name in names]
+        elif len(names) == 1:
+            parts = [returned]
+        elif (isinstance(returned, tuple) or returned.ndim) and len(returned) == len(names):
+            parts = [np.asarray(part) for part in returned]
+        else:
+            raise MalformedError(f"{form_of(returned)}, not ({', '.join(names)})")
+        return {
+            name: reshaped(part, self.expected[name].shape, name)
+            for name, part in zip(names, parts, strict=True)
+        }
+
+    @abstractmethod
+    def distance(self, a: Arrays, b: Arrays) -> float:
+        """Return how far apart two results are, on the scale of ``error``."""
+
+    def error(self, result: Arrays) -> float:
+        """Return ``e``, the distance from a right answer, to compare with the standard's limit.
+
+        The result is finite. This must not raise: what cannot be judged is classed as skipped.
+        """
+        return self.distance(result, self.expected)
+
+    def digits(self, result: Arrays) -> float:
+        """Return the number of correct digits, from 0 to 15, to set beside a benchmark's."""
+        return correct_digits(self.error(result))
+
+    @property
+    def degeneracy(self) -> str:
+        """What makes a degenerate problem so. It completes "… when"."""
+        return "the columns are dependent exactly"
+
+    def complaint(self, result: Arrays) -> str:
+        """Say in a few words what is amiss in a result that missed, and what the problem is."""
+        fault = self.fault(result)
+        if self.standard.class_ is not Class.DEGENERATE:
+            return fault
+        fault = re.sub(r"^(The|A|It|Every)\b", lambda word: word[0].lower(), fault)
+        return f"{self.degeneracy.capitalize()}, and {fault}"
+
+    def fault(self, result: Arrays) -> str:
+        """Say what is off. "… by 0.3" follows."""
+        return "The answer is off"
+
+    def excess(self, result: Arrays) -> float:
+        """Return how far the objective is above its minimum, relative to its value at zero."""
+        return self.error(result)
+
+    def backward_error(self, result: Arrays, level: Stability) -> float:
+        """Return the normwise or columnwise backward error, if the method defines one."""
+        return np.inf
+
+    @abstractmethod
+    def radii(self, result: Arrays) -> Arrays | None:
+        """Bound each entry's distance from an exact answer, for a result within the limit.
+
+        The laws rest on this. None means that there is no such bound.
+        """
+
+
+def reshaped(part: Any, shape: tuple[int, ...], name: str) -> Floats:
+    """Accept a row or a column for a vector, and a vector for a matrix of one column."""
+    if isinstance(part, np.ndarray) and part.squeeze().shape == tuple(n for n in shape if n != 1):
+        return part.reshape(shape)
+    raise MalformedError(f"{form_of(part)}, where {name} has shape {shape}")
+
+
+def form_of(part: Any) -> str:
+    if isinstance(part, np.ndarray):
+        return f"an array of shape {part.shape}" if part.ndim else "a single number"
+    return f"a sequence of {len(part)} unlike items"

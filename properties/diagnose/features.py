@@ -1,0 +1,73 @@
+"""Named traits of an input. They describe where a subject fails, and limit its domain."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.problem import Problem
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    phrase: str
+    """Completes "… when"."""
+    argument: str
+    test: Callable[[Problem], object]
+
+    def of(self, problem: Problem) -> bool:
+        return self.argument in problem.args and bool(self.test(problem))
+
+
+def _spare_rows(problem: Problem) -> int:
+    return problem.extents["n"] - problem.extents["p"] - problem.options.ones
+
+
+def _repeats_a_row(problem: Problem) -> bool:
+    return len({row.tobytes() for row in problem["X"] + 0.0}) < len(problem["X"])
+
+
+def _has_constant(problem: Problem, name: str) -> bool:
+    return bool((problem[name] == problem[name][0]).all(axis=0).any())
+
+
+def _has_zero_penalty(problem: Problem) -> bool:
+    penalties = [problem[name] for name in problem.penalties]
+    return bool(penalties) and not np.all(sum(penalties))
+
+
+FEATURES = {
+    feature.name: feature
+    for feature in (
+        Feature("one-column", "X has one column", "X", lambda p: p.extents["p"] == 1),
+        Feature("several-columns", "X has several columns", "X", lambda p: p.extents["p"] > 1),
+        Feature("many-columns", "X has over 10 columns", "X", lambda p: p.extents["p"] > 10),
+        Feature("square", "the design is square", "X", lambda p: _spare_rows(p) == 0),
+        Feature("tall", "rows outnumber coefficients", "X", lambda p: _spare_rows(p) > 0),
+        Feature("wide", "coefficients outnumber rows", "X", lambda p: _spare_rows(p) < 0),
+        Feature("many-rows", "there are over 100 rows", "X", lambda p: p.extents["n"] > 100),
+        Feature("repeated-rows", "a row of X is repeated", "X", _repeats_a_row),
+        Feature(
+            "constant-column", "a column of X is constant", "X", lambda p: _has_constant(p, "X")
+        ),
+        Feature("zero-entries", "X has a zero entry", "X", lambda p: not p["X"].all()),
+        Feature("negative-entries", "X has a negative entry", "X", lambda p: p["X"].min() < 0),
+        Feature("fractions", "X is not all whole numbers", "X", lambda p: np.any(p["X"] % 1)),
+        Feature("fortran-order", "the arrays are in Fortran order", "X", lambda p: p.order == "F"),
+        Feature("constant-response", "y is constant", "y", lambda p: _has_constant(p, "y")),
+        Feature(
+            "several-outputs", "y has several columns", "y", lambda p: p.extents.get("K", 1) > 1
+        ),
+        Feature("negative-x", "an x is negative", "x", lambda p: p["x"].min() < 0),
+        Feature("zero-x", "an x is zero", "x", lambda p: not p["x"].all()),
+        Feature("degree-zero", "the degree is 0", "degree", lambda p: p["degree"] == 0),
+        Feature("correlated-rows", "V is not diagonal", "V", lambda p: np.triu(p["V"], 1).any()),
+        Feature("common-covariance", "the rows share one S", "S", lambda p: p["S"].ndim == 2),
+        Feature("row-covariances", "each row has its own S", "S", lambda p: p["S"].ndim == 3),
+        Feature("zero-penalty", "the penalty is zero", "y", _has_zero_penalty),
+        Feature("zero-weights", "a weight is zero", "w", lambda p: not p["w"].all()),
+        Feature("unequal-weights", "the weights differ", "w", lambda p: np.ptp(p["w"])),
+        Feature("fractional-weights", "a weight is not whole", "w", lambda p: np.any(p["w"] % 1)),
+    )
+}

@@ -1,1 +1,0 @@
-"""Ways to mark an answer, each shared by the methods that return that kind of answer."""

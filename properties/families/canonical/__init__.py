@@ -1,0 +1,1 @@
+"""Canonical correlation, reduced rank, and curds and whey."""

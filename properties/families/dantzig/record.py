@@ -1,0 +1,29 @@
+"""The records of the Dantzig selector."""
+
+from ....oracle.families.dantzig import dantzig
+from ...core.definition import DESIGN, RESPONSE, Argument
+from ...core.method import Method
+from ...generate import designs as d
+from ...generate.recipes import ordinary
+from ..selection.problems import THINNED
+from . import laws, measure, mistakes, problems
+
+DANTZIG = Method(
+    name="dantzig",
+    summary="Any minimiser of ‖Xᵀr‖∞ subject to ‖b‖₁ ≤ t",
+    arguments=(DESIGN, RESPONSE, Argument("t")),
+    returns=("coef",),
+    reference=dantzig,
+    exam=measure.DantzigExam,
+    recipes=(
+        *THINNED,
+        ordinary("a dozen columns", 2, d.sized((25, 60), (11, 14))),
+    ),
+    laws=(laws.slack_bound,),
+    mistakes=mistakes.DANTZIG,
+    accepts=("intercept", "weights", "outputs", "positive"),
+    iterative=True,
+    complete=problems.with_bound,
+)
+
+METHODS = (DANTZIG,)

@@ -1,0 +1,1 @@
+"""PCR and partial least squares."""

@@ -1,0 +1,100 @@
+"""Marks the coefficients of generalised least squares."""
+
+from abc import abstractmethod
+from dataclasses import replace
+
+import numpy as np
+
+from ....oracle.exact.numbers import Floats
+from ...core.budget import classify_singular
+from ...core.numerics import by_qr, norm
+from ...core.thresholds import Class, Standard
+from ..least_squares.measure import LeastSquaresExam
+
+ORDINARY_VARIANCES = (1e-2, 1e4)
+"""The range of the eigenvalues of a covariance in an ordinary problem."""
+PLAIN_WHITENING = 10
+"""Past this condition of the covariance, whitening may blur the rank of a singular design."""
+
+
+class GeneralisedExam(LeastSquaresExam):
+    """The error is that of ``ols``. The budget moves the covariance, and the whitened data too."""
+
+    covariance: Floats
+
+    @abstractmethod
+    def whitened(self, A: Floats, Y: Floats, root: Floats) -> tuple[Floats, Floats]:
+        """Return an ordinary problem with the same answer, given the inverse Cholesky factor."""
+
+    def _classify(self) -> Standard:
+        variances = np.linalg.eigvalsh(self.covariance)
+        low, high = variances.min(), variances.max()
+        if not low > high / self.precision.hard_condition:
+            return Standard(Class.SKIPPED, np.inf)
+        standard, spread = super()._classify(), high / low
+        kappa = standard.condition * np.sqrt(spread)  # it bounds that of the whitened design
+        if standard.class_ is Class.DEGENERATE:
+            return self._singular(replace(standard, condition=kappa), spread)
+        if standard.class_ is Class.SCALED or kappa > self.precision.hard_condition:
+            return Standard(Class.SKIPPED, kappa)
+        everyday = ORDINARY_VARIANCES[0] <= low <= high <= ORDINARY_VARIANCES[1]
+        if standard.class_ is Class.ORDINARY and not (
+            everyday and max(kappa, spread) <= self.precision.ordinary_condition
+        ):
+            standard = replace(standard, class_=Class.HARD, limit=standard.budget)
+        return replace(standard, condition=kappa)
+
+    def _singular(self, standard: Standard, spread: float) -> Standard:
+        sizes = norm(self.Y, axis=0)  # the errors of one output may spill into another
+        if self._singular_to_rounding or not (
+            standard.condition * spread * sizes.max()
+            <= self.precision.singular_condition * sizes.min()
+        ):
+            return Standard(Class.SKIPPED, standard.condition)
+        A, _ = self.whitened(self.A, self.Y, _inverse_root(self.covariance))
+        copies = A.shape[1] // self.A.shape[1]
+        basis = [j * copies + k for j in self.basis for k in range(copies)]
+        plain = spread <= PLAIN_WHITENING and classify_singular(A, basis, self.precision).decisive
+        # NumPy's cut-offs are those of float64, which rounding in float32 always exceeds.
+        plain = plain and self.problem.options.dtype == "float64"
+        return replace(standard, decisive=standard.decisive and plain)
+
+    def sensitivity(self, A: Floats, Y: Floats) -> float:
+        rng, delta, V = np.random.default_rng(1), self.precision.delta, self.covariance
+        noise = rng.standard_normal((len(A), *V.shape))
+        moved = V + delta * abs(V).max(axis=(-2, -1), keepdims=True) * noise
+        try:
+            A, Y = self.whitened(A, Y, _inverse_root(moved))
+        except np.linalg.LinAlgError:
+            return np.inf
+        A = A + delta * norm(A[0], axis=0).max() / np.sqrt(len(A[0])) * rng.standard_normal(A.shape)
+        exact = self.columns(self.expected)
+        return self.gap(by_qr(A, Y).reshape(-1, *exact.shape), exact)
+
+
+class GLSExam(GeneralisedExam):
+    def _classify(self) -> Standard:
+        self.covariance = self.problem["V"]
+        return super()._classify()
+
+    def whitened(self, A: Floats, Y: Floats, root: Floats) -> tuple[Floats, Floats]:
+        return root @ A, root @ Y
+
+
+class MultiGLSExam(GeneralisedExam):
+    def _classify(self) -> Standard:
+        problem = self.problem
+        n, K = problem["y"].shape
+        counted = problem["w"] > 0 if problem.options.weights else slice(None)
+        self.covariance = np.broadcast_to(problem["S"], (n, K, K))[counted]
+        return super()._classify()
+
+    def whitened(self, A: Floats, Y: Floats, root: Floats) -> tuple[Floats, Floats]:
+        """One row for each row and output, and one column for each coefficient."""
+        stack, rows = A.shape[:-2], self.Y.size
+        design = np.einsum("...ij,...ikl->...ikjl", A, root).reshape(*stack, rows, -1)
+        return design, (root @ Y[..., None]).reshape(*stack, rows, 1)
+
+
+def _inverse_root(covariance: Floats) -> Floats:
+    return np.asarray(np.linalg.inv(np.linalg.cholesky(covariance)), float)

@@ -1,0 +1,70 @@
+"""The problems for generalised least squares."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ....oracle.exact.numbers import Floats
+from ...core.recipe import Draw
+from ...core.thresholds import Class
+from ...generate import designs as d
+from ...generate.recipes import COMMON_RECIPES, hard, thinned, without
+
+
+def _with_spectrum(draw: Draw, n: int, kappa: float) -> Floats:
+    Q = np.linalg.qr(draw.normal(n, n))[0]
+    V: Floats = Q * kappa ** np.linspace(0.5, -0.5, n) @ Q.T
+    return (V + V.T) / 2
+
+
+def ordinary_covariance(draw: Draw, n: int) -> Floats:
+    """Equal or unequal variances; serial, equal, clustered, banded or general correlation."""
+    lag = abs(np.subtract.outer(np.arange(n), np.arange(n)))
+    cluster, factors = draw.whole(0, n // 3, n), draw.whole(-1, 1, n, 2)
+    V = draw.either(
+        lambda: np.eye(n),
+        lambda: np.diag(draw.whole(1, 5, n)),
+        lambda: draw.pick(0.5, -0.5, 0.25, 0.75) ** lag,
+        lambda: np.eye(n) + draw.pick(0.25, 1, -0.5 / n),
+        lambda: np.eye(n) + np.equal.outer(cluster, cluster),
+        lambda: 3.0 * (lag == 0) + draw.pick(1, -1) * (lag == 1),
+        lambda: np.eye(n) + factors @ factors.T,
+        lambda: _with_spectrum(draw, n, draw.precision.ordinary_condition ** draw.rng.random()),
+    )
+    deviations = draw.either(np.ones(n), np.ones(n), draw.whole(2, 6, n) / 4)
+    scaled: Floats = V * np.outer(deviations, deviations) * draw.pick(1, 1, 1, 0.25, 64)
+    return scaled
+
+
+def hard_covariance(draw: Draw, n: int) -> Floats:
+    """Nearly singular, of variances far apart, or all huge or tiny."""
+    reach = draw.severity(4, 9)
+    return draw.either(
+        lambda: _with_spectrum(draw, n, reach),
+        lambda: np.eye(n) / reach + 1,
+        lambda: np.diag(reach ** draw.rng.uniform(-0.5, 0.5, n)),
+        lambda: ordinary_covariance(draw, n) * reach ** draw.pick(-2, 2),
+    )
+
+
+MOST_ROWS = 40
+"""The exact solve grows with the fourth power of the rows."""
+
+HARD_COVARIANCE = hard("hard covariance", 30, d.general)
+_TALL = [
+    f.name for f in COMMON_RECIPES if f.name.startswith(("tall", "hundreds", "thousands", "five"))
+]
+_LEFT_OUT = (Class.SCALED, *_TALL, "dozens of columns", "very wide", "dependent to rounding")
+RECIPES = (*thinned(without(COMMON_RECIPES, *_LEFT_OUT), 0.6), HARD_COVARIANCE)
+
+
+def with_V(draw: Draw, args: dict[str, Any]) -> Mapping[str, Any]:
+    return {**args, "V": args["covariance"](draw, len(args["X"]))}
+
+
+def with_S(draw: Draw, args: dict[str, Any]) -> Mapping[str, Any]:
+    """One for all rows, or a few that the rows share out."""
+    n, K = args["y"].shape
+    pool = np.array([args["covariance"](draw, K) for _ in range(draw.pick(1, 2, 2, 4))])
+    return {**args, "S": pool[0] if len(pool) == 1 else pool[draw.rng.integers(len(pool), size=n)]}

@@ -1,0 +1,225 @@
+"""Marks the statistics of a least-squares fit, each on a scale of its own."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ....oracle.exact.numbers import Floats
+from ....oracle.families.inference import Inference
+from ...core.numerics import correct_digits, norm, relative
+from ...core.problem import Arrays, MalformedError, form_of, reshaped
+from ...core.thresholds import BUDGET_FACTOR, Class, Standard
+from ..least_squares.measure import LeastSquaresExam
+
+KEYS = (
+    *("coef", "rank", "rss", "sigma2", "cov", "stderr", "t", "p", "ci"),
+    *("r2", "adj_r2", "f", "leverage"),
+)
+_OF_TSS = ("r2", "adj_r2", "f")
+_OF_N = ("sigma2", "cov", "stderr", "t", "p", "ci", "adj_r2", "f")
+_CERTIFIED = ("coef", "stderr", "rss", "sigma2", "r2", "f")
+"""What NIST certifies."""
+
+
+class InferenceExam(LeastSquaresExam):
+    """``e`` is the worst key's share of its reach, times the limit.
+
+    A key's reach is how far it moves when what it is made from moves by the limit: the
+    coefficients as in ``ols``, ``‖r‖`` and ``√TSS`` relative to ``‖y‖``, and each entry of
+    ``(XᵀX)⁻¹`` relative to its own two diagonal entries. So the standard error of a small column
+    is held as closely as that of a large one, and a residual of rounding error may be any such.
+    """
+
+    answer: Inference
+
+    def _classify(self) -> Standard:
+        """Right code may raise where a key divides by zero, so such a problem is not ordinary."""
+        self.standard = super()._classify()
+        if self.standard.class_ is Class.ORDINARY and self.judged != KEYS:
+            return replace(self.standard, class_=Class.DEGENERATE, budget=np.inf)
+        return self.standard
+
+    def sensitivity(self, A: Floats, Y: Floats) -> float:
+        A, Y = np.vstack([self.A[None], A]), np.vstack([self.Y[None], Y])
+        Q, R = np.linalg.qr(A)
+        with np.errstate(all="ignore"):
+            root = np.linalg.inv(R)
+            root /= norm(root[0], axis=1)[:, None]
+            parts = (
+                (norm(Y - Q @ (Q.mT @ Y), axis=1), norm(self.Y)),
+                (root @ root.mT, 1.0),
+                ((Q * Q).sum(axis=2), 1.0),
+            )
+            moved = max(relative(abs(part[1:] - part[0]), size) for part, size in parts)
+        return max(moved, self.gap(np.linalg.solve(R, Q.mT @ Y), self._coef))
+
+    @cached_property
+    def _coef(self) -> Floats:
+        return np.asarray(self.answer.coef, float)[:, None]
+
+    @cached_property
+    def _variants(self) -> list[tuple[Inference, Iterable[str]]]:
+        """The answer in each convention that is right, with the keys in which it may differ."""
+        answer = self.answer
+        tss = [answer]
+        if not self.problem.options.ones:
+            tss += [replace(answer, centred=True, constant=constant) for constant in (1, 0)]
+        variants: list[tuple[Inference, Iterable[str]]] = [(answer, KEYS)]
+        variants += [(other, _OF_TSS) for other in tss[1:]]
+        if (n := self.problem.extents["n"]) != answer.n:
+            variants += [(replace(x, n=n), _OF_N if x is answer else _OF_TSS) for x in tss]
+        return variants
+
+    def _slack(self, squares: float) -> float:
+        """How far a sum of squares may be off. It may be formed as ``‖y‖² − ‖ŷ‖²``."""
+        size = norm(self.Y)
+        step, floor = self.standard.limit * size, BUDGET_FACTOR * self.precision.delta * size * size
+        return float(step * (2 * np.sqrt(squares) + step) + floor)
+
+    @cached_property
+    def judged(self) -> tuple[str, ...]:
+        """The keys that, in every convention, divide by nothing that rounding could make zero."""
+        answer = self.answer
+        if self.standard.class_ is Class.SKIPPED:
+            return tuple(key for key in KEYS if getattr(answer, key) is not None)
+        if self._singular_to_rounding:
+            return ("coef",)
+        rss, tss = float(answer.rss), min(float(x.tss) for x, _ in self._variants[:2])
+        needs = (
+            (answer.df > 0, _OF_N),
+            (answer.unique, ("cov", "stderr", "t", "p", "ci")),
+            (answer.rank > 1, ("f",)),
+            (rss > 4 * self._slack(rss), ("t", "p", "f")),
+            (tss > 4 * self._slack(tss), _OF_TSS),
+        )
+        return tuple(key for key in KEYS if all(met or key not in keys for met, keys in needs))
+
+    def rounded(self, answer: Inference, keys: Iterable[str]) -> Arrays:
+        """Return those of an answer's keys that are judged."""
+        return {key: np.asarray(getattr(answer, key), float) for key in keys if key in self.judged}
+
+    @cached_property
+    def expected(self) -> Arrays:
+        return self.rounded(self.answer, KEYS)
+
+    @cached_property
+    def _conventions(self) -> list[tuple[Arrays, Arrays]]:
+        """The values of each variant, and their reach."""
+        values = [self.expected, *(self.rounded(*variant) for variant in self._variants[1:])]
+        return [(v, self._reach(x)) for v, (x, _) in zip(values, self._variants, strict=True)]
+
+    @np.errstate(all="ignore")  # for the keys that are not judged
+    def _reach(self, answer: Inference) -> Arrays:
+        limit, tolerance = self.standard.limit, self.precision.tolerance
+        rss, tss, df = (np.float64(x) for x in (float(answer.rss), float(answer.tss), answer.df))
+        slack, residual = self._slack(rss), np.sqrt(rss)
+        r2 = 2 * (1 + rss / tss) * self._slack(max(rss, tss)) / tss
+        mean_squares = tss / rss * df / (answer.rank - answer.constant)
+        reach = {
+            "rank": limit,
+            "leverage": limit,
+            "rss": slack,
+            "sigma2": slack / df,
+            "r2": r2,
+            "adj_r2": r2 * answer.n / df,
+            "f": 2 * mean_squares * (slack / rss + self._slack(tss) / tss),
+        }
+        if "cov" in self.judged:
+            c = np.sqrt(np.asarray(self.answer.unscaled, float).diagonal() / df)
+            coef = limit * self.scale(self._coef) / self.D
+            stderr = c * (np.fmin(slack / residual, np.sqrt(slack)) + limit * residual)
+            # Libraries promise no more of Student's distribution than the ordinary tolerance.
+            # Its quantile is below 2 + 11/df, and neither p nor |t|·p has a slope above 1.
+            reach |= {
+                "cov": np.outer(c, c) * (slack + limit * rss),
+                "stderr": stderr,
+                "t": 2 * (coef + abs(self._coef[:, 0]) * slack / rss) / (c * residual),
+                "p": 2 * (coef / (c * residual) + slack / rss) + tolerance,
+                "ci": (coef + (2 + 11 / df) * (stderr + tolerance * c * residual))[:, None],
+            }
+        return {key: np.asarray(value) for key, value in reach.items()}
+
+    def read(self, returned: Any) -> Arrays:
+        """Keep the keys that are judged here. The others may hold anything, such as NaN."""
+        wanted = f"a dict with any of the keys {', '.join(KEYS)}"
+        if not isinstance(returned, dict):
+            raise MalformedError(f"{form_of(returned)}, not {wanted}")
+        if not (known := [key for key in KEYS if key in returned]):
+            raise MalformedError(f"a dict with the keys ({', '.join(returned)}), not {wanted}")
+        shapes = {key: self.expected[key].shape for key in known if key in self.judged}
+        result = {key: reshaped(returned[key], shape, key) for key, shape in shapes.items()}
+        return result or {"judged": np.empty(0)}  # an answer all the same, and not a refusal
+
+    @np.errstate(all="ignore")
+    def _gap(self, got: Floats, wanted: Floats, reach: Floats) -> float:
+        return relative(abs(got - wanted), reach) * self.standard.limit
+
+    def errors(self, result: Arrays) -> dict[str, float]:
+        """Return the error of each key, in the convention that suits it best."""
+        errors = {
+            key: min(
+                self._gap(got, values[key], reach[key])
+                for values, reach in self._conventions
+                if key in values
+            )
+            for key, got in result.items()
+            if key in self.judged and key != "coef"
+        }
+        if "coef" not in result:
+            return errors
+        if self.full_rank and not self._singular_to_rounding:
+            return {"coef": self.gap(self.columns(result), self._coef), **errors}
+        return {"coef": super().error(result), **errors}
+
+    def error(self, result: Arrays) -> float:
+        return max(self.errors(result).values(), default=0.0)
+
+    def excess(self, result: Arrays) -> float:
+        """Only the fit of a singular problem is measured by its objective."""
+        singular = not self.full_rank or self._singular_to_rounding
+        return super().excess(result) if singular and "coef" in result else self.error(result)
+
+    def distance(self, a: Arrays, b: Arrays) -> float:
+        """Compare the keys that both have."""
+        reach, keys = self._conventions[0][1], a.keys() & b.keys() & set(self.judged)
+        gaps = [self._gap(a[key], b[key], reach[key]) for key in keys - {"coef"}]
+        return max([*gaps, super().distance(a, b) if "coef" in keys else 0.0])
+
+    def missed(self, result: Arrays) -> list[str]:
+        return [key for key, error in self.errors(result).items() if error > self.standard.limit]
+
+    @property
+    def degeneracy(self) -> str:
+        singular = not self.full_rank or self._singular_to_rounding
+        return super().degeneracy if singular else "some statistic divides by zero"
+
+    def fault(self, result: Arrays) -> str:
+        *others, last = self.missed(result) or ["The answer"]
+        return f"{', '.join(others)} and {last} are off" if others else f"{last} is off"
+
+    def digits(self, result: Arrays) -> float:
+        """Count those of the worst certified value. Where NIST has 0, count decimal places."""
+        exact_fit = float(self.answer.rss) <= self.precision.delta * norm(self.Y) ** 2
+        errors = []
+        for key in result.keys() & set(_CERTIFIED) or result.keys() & set(self.judged):
+            exact = self.expected[key]
+            zero = (exact == 0) | (exact_fit and key in ("stderr", "rss", "sigma2"))
+            errors.append(relative(abs(result[key] - exact), np.where(zero, 1.0, abs(exact))))
+        return correct_digits(max(errors, default=np.inf))
+
+    def radii(self, result: Arrays) -> Arrays | None:
+        """A radius takes in the other conventions, so that a law may assume the first."""
+        radii = super().radii(result) if "coef" in result else {}
+        if radii is None or not result.keys() <= set(self.judged):
+            return None
+        for key in result.keys() - {"coef"}:
+            spans = (
+                abs(values[key] - self.expected[key]) + reach[key]
+                for values, reach in self._conventions
+                if key in values
+            )
+            radii[key] = np.max(list(spans), axis=0)
+        return radii

@@ -1,0 +1,77 @@
+"""The records of least squares."""
+
+from dataclasses import replace
+
+from ....oracle.families.least_squares import min_norm, ols
+from ...core.definition import DESIGN, RESPONSE
+from ...core.method import Method
+from ...generate.penalties import PENALISED_RECIPES
+from ...generate.recipes import COMMON_RECIPES
+from . import laws, measure, mistakes, problems
+
+OLS = Method(
+    name="ols",
+    summary="Any minimiser of ‖y − Xb‖²",
+    arguments=(DESIGN, RESPONSE),
+    returns=("coef",),
+    reference=ols,
+    exam=measure.examine,
+    recipes=tuple(replace(each, rare=each.name == "dummy trap") for each in COMMON_RECIPES),
+    laws=(
+        laws.weighted_orthogonality,
+        laws.normal_equations,
+        laws.complementary_slackness,
+        laws.kernel_non_uniqueness,
+        laws.qr_equivalence,
+        laws.weights_as_rows,
+        laws.mean_point,
+        laws.nested_fits,
+        laws.hat_matrix,
+        laws.linearity,
+        laws.row_order,
+        laws.column_mix,
+        laws.frisch_waugh_lovell,
+        laws.orthogonal_columns,
+        laws.outputs_decouple,
+    ),
+    mistakes=mistakes.MISTAKES,
+    accepts=("intercept", "weights", "outputs", "positive"),
+    borrows=("ols", "wls", "min-norm"),
+    stabilities=("forward", "normwise", "columnwise"),
+)
+
+WLS = replace(OLS, name="wls", summary="Any minimiser of Σ wᵢrᵢ²", implies={"weights": True})
+
+MIN_NORM = replace(
+    OLS,
+    name="min-norm",
+    summary="The least-squares solution of least ‖b‖, the intercept left out of the norm",
+    reference=min_norm,
+    exam=measure.LeastNormExam,
+    mistakes=(mistakes.intercept_in_the_norm, *mistakes.MISTAKES),
+    recipes=(*COMMON_RECIPES, problems.INDEPENDENT_ROWS),
+    laws=(laws.least_norm, *(law for law in OLS.laws if law is not laws.complementary_slackness)),
+    accepts=("intercept", "weights", "outputs"),
+)
+
+NNLS = replace(
+    MIN_NORM,
+    name="nnls",
+    summary="Any minimiser of ‖y − Xb‖² with b ≥ 0",
+    reference=ols,
+    exam=measure.examine,
+    recipes=PENALISED_RECIPES,
+    laws=(
+        laws.complementary_slackness,
+        laws.weights_as_rows,
+        laws.mean_point,
+        laws.row_order,
+        laws.outputs_decouple,
+    ),
+    mistakes=mistakes.MISTAKES,
+    implies={"positive": True},
+    stabilities=("forward",),
+    iterative=True,
+)
+
+METHODS = (OLS, WLS, MIN_NORM, NNLS)

@@ -1,0 +1,147 @@
+"""Marks the factors of QR and of Gram–Schmidt."""
+
+from abc import abstractmethod
+from functools import cached_property
+
+import numpy as np
+from flint import ctx
+
+from .... import oracle
+from ....oracle.exact.numbers import Floats
+from ...core.budget import classify, classify_singular
+from ...core.numerics import norm, relative
+from ...core.problem import Arrays, Exam, Problem
+from ...core.thresholds import Class, Stability, Standard
+
+_BITS = 256
+"""Enough for the floats of any problem that is judged, whose scaled κ is at most 10¹¹."""
+
+
+class FactorExam(Exam):
+    """At full rank ``e`` is the larger relative error of ``Q`` and of ``RD⁻¹``, signs aside.
+
+    At lower rank the factors are not unique, and ``e`` is the worst of their ``defects``.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.standard = self._classify()
+
+    def _classify(self) -> Standard:
+        if self.answer.rank == self.A.shape[1]:
+            return classify(self.A, self.Y, self.precision, self._sensitivity)
+        independent = np.flatnonzero(oracle.gram_schmidt(self.A).squares.entries())
+        return classify_singular(self.A, independent.tolist(), self.precision)
+
+    def _sensitivity(self, A: Floats, _: Floats) -> float:
+        factors = zip(*np.linalg.qr(A), strict=True)
+        return max(self.distance(self._from_qr(Q, R), self.expected) for Q, R in factors)
+
+    @abstractmethod
+    def _from_qr(self, Q: Floats, R: Floats) -> Arrays:
+        """Return the result that a QR factorisation stands for."""
+
+    @abstractmethod
+    def _defects(self, result: Arrays) -> dict[str, float]:
+        """Return how far the result is from each part of the definition."""
+
+    def _gap(self, left: Floats, right: Floats) -> float:
+        """Combine differences in ``Q`` and in ``R``. Both ``Q`` and ``RD⁻¹`` have norm ``√p``."""
+        return relative(np.array([norm(left), norm(right / self.D)]), np.sqrt(len(self.D)))
+
+    def error(self, result: Arrays) -> float:
+        with np.errstate(all="ignore"):
+            if self.standard.class_ is Class.DEGENERATE:
+                return max(self._defects(result).values())
+            return super().error(result)
+
+    def fault(self, result: Arrays) -> str:
+        with np.errstate(all="ignore"):
+            defects = self._defects(result)
+        worst = max(defects, key=defects.__getitem__)
+        if defects[worst] <= self.standard.limit:
+            return "The factors are off"
+        return f"{worst}, and the factors are off"
+
+    def _residual(self, left: Floats, right: Floats) -> float:
+        return relative(norm(self.A - left @ right, axis=0), self.D)
+
+
+class QRExam(FactorExam):
+    def _classify(self) -> Standard:
+        if len(self.A) < self.A.shape[1]:  # the thin factorisation is that of a tall matrix
+            return Standard(Class.SKIPPED, np.inf)
+        return super()._classify()
+
+    @cached_property
+    def expected(self) -> Arrays:
+        return {name: getattr(self.answer, name).entries(_BITS).astype(float) for name in "QR"}
+
+    def _from_qr(self, Q: Floats, R: Floats) -> Arrays:
+        return {"Q": Q, "R": R}
+
+    def distance(self, a: Arrays, b: Arrays) -> float:
+        with np.errstate(all="ignore"):
+            signs = np.where((a["Q"] * b["Q"]).sum(axis=0) < 0, -1.0, 1.0)
+            return self._gap(a["Q"] * signs - b["Q"], a["R"] * signs[:, None] - b["R"])
+
+    def _defects(self, result: Arrays) -> dict[str, float]:
+        Q, R = result["Q"], result["R"]
+        return {
+            "QᵀQ is not I": relative(abs(Q.T @ Q - np.eye(Q.shape[1])), 1.0),
+            "QR is not X": self._residual(Q, R),
+            "R is not upper triangular": relative(abs(np.tril(R, -1)), self.D),
+        }
+
+    def backward_error(self, result: Arrays, level: Stability) -> float:
+        Q, R = result["Q"], np.triu(result["R"])
+        with np.errstate(all="ignore"):
+            loss = self._defects(result)["QᵀQ is not I"]
+            if level == "columnwise":
+                return max(loss, self._residual(Q, R))
+            return max(loss, relative(norm(self.A - Q @ R), norm(self.A)))
+
+    def radii(self, result: Arrays) -> Arrays | None:
+        if self.standard.class_ is Class.DEGENERATE:
+            return None
+        reach = self.standard.limit * np.sqrt(len(self.D))
+        return {"Q": np.array(reach), "R": reach * self.D}
+
+
+class GramSchmidtExam(FactorExam):
+    @cached_property
+    def expected(self) -> Arrays:
+        with ctx.workprec(_BITS):
+            Z = self.answer.balls().astype(float)
+        Z[:, self.answer.squares.entries() == 0] = 0
+        return {"Z": Z, "Gamma": np.asarray(self.answer.Gamma, float)}
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        lengths: Floats = norm(self.expected["Z"], axis=0)
+        return lengths
+
+    def _from_qr(self, Q: Floats, R: Floats) -> Arrays:
+        return {"Z": Q * R.diagonal(), "Gamma": R / R.diagonal()[:, None]}
+
+    def distance(self, a: Arrays, b: Arrays) -> float:
+        with np.errstate(all="ignore"):
+            left, right = a["Z"] - b["Z"], a["Gamma"] - b["Gamma"]
+            return self._gap(left / self._lengths, right * self._lengths[:, None])
+
+    def _defects(self, result: Arrays) -> dict[str, float]:
+        Z, Gamma = result["Z"], result["Gamma"]
+        unit = abs(np.tril(Gamma) - np.eye(len(Gamma)))
+        return {
+            "Z is not the residuals of the columns": relative(
+                norm(Z - self.expected["Z"], axis=0), self.D
+            ),
+            "ZΓ is not X": self._residual(Z, Gamma),
+            "Γ is not unit upper triangular": relative(unit, 1.0),
+        }
+
+    def radii(self, result: Arrays) -> Arrays | None:
+        if self.standard.class_ is Class.DEGENERATE:
+            return None
+        reach = self.standard.limit * np.sqrt(len(self.D))
+        return {"Z": reach * self._lengths, "Gamma": reach * self.D / self._lengths[:, None]}

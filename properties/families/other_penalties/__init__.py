@@ -1,0 +1,1 @@
+"""The ridge bound, the group lasso, SCAD and the bridge."""

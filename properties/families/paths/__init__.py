@@ -1,0 +1,1 @@
+"""Paths and the lasso with a bound."""

@@ -1,0 +1,1 @@
+"""Subset selection and stagewise regression."""

@@ -1,0 +1,126 @@
+"""The problems for subset selection and stagewise regression."""
+
+from typing import Any
+
+import numpy as np
+
+from ....oracle.exact.numbers import Floats
+from ...core.numerics import column_norms, norm
+from ...core.recipe import Draw, Recipe
+from ...core.thresholds import Class
+from ...generate import companions as c
+from ...generate import designs as d
+from ...generate.recipes import COMMON_RECIPES, hard, ordinary, recipe, thinned, without
+
+_LEFT_OUT = ("a dozen columns", "dozens of columns", "very wide", "dependent to rounding")
+
+
+def _twins(draw: Draw) -> Floats:
+    """The second half of the rows is the first with two columns swapped, so these tie exactly."""
+    X = d.plain(draw, *draw.shape(draw.between(2, 5)))
+    swap = draw.rng.permutation(X.shape[1])[:2]
+    X[:, swap[1]] += draw.pick(0, 1) * (X[:, swap[0]] - 0.875 * X[:, swap[1]])  # one may be enough
+    other = X.copy()
+    other[:, swap] = X[:, swap[::-1]]
+    return np.vstack([X, other])
+
+
+def _twin_response(draw: Draw, X: Floats) -> Floats:
+    """The twins are often the first choice, and often the last."""
+    top, bottom = np.split(X, 2)
+    twins = (top != bottom).any(axis=0)
+    signal = (top + bottom) @ np.where(twins, draw.pick(0, 3, 3), draw.normal(len(twins)))
+    return np.tile(signal + 0.3 * draw.normal(len(top)), 2)
+
+
+def _twin_weights(draw: Draw, X: Floats) -> Floats:
+    return np.tile(c.everyday_weights(draw, X[: len(X) // 2]), 2)
+
+
+def _equal_effects(draw: Draw, X: Floats) -> Floats:
+    y: Floats = X @ draw.rng.choice([-2, -1, 1, 2], X.shape[1]) + X.prod(axis=1)
+    return y
+
+
+def _decoy(draw: Draw) -> Floats:
+    """The last column is nearly the sum of the first two: a greedy search takes it, and regrets."""
+    X = draw.normal(draw.between(10, 30), draw.between(3, 6))
+    X[:, -1] = X[:, 0] + X[:, 1] + 0.5 * X[:, -1]
+    return X
+
+
+def _decoy_response(draw: Draw, X: Floats) -> Floats:
+    y: Floats = X[:, 0] + X[:, 1] + draw.pick(0.05, 0.2) * draw.normal(len(X))
+    return y
+
+
+def _entangled(draw: Draw) -> Floats:
+    """Columns that share much, and unevenly, so that rival rules choose differently."""
+    p = draw.between(4, 7)
+    return draw.normal(draw.between(10, 30), p) @ draw.normal(p, p)
+
+
+def _faint_difference(draw: Draw) -> Floats:
+    """The last column all but repeats the first, so a rank cut-off would drop it."""
+    X = draw.normal(draw.between(6, 20), draw.between(3, 5))
+    X[:, -1] = X[:, 0] + X[:, -1] / draw.severity(8, 10)
+    return X
+
+
+def _along_the_difference(draw: Draw, X: Floats) -> Floats:
+    """Only a model with both columns fits this."""
+    step = X[:, -1] - X[:, 0]
+    y: Floats = X[:, 0] + step / (abs(step).max() or 1) + 0.01 * draw.normal(len(X))
+    return y
+
+
+def _tied(name: str, target: Class) -> tuple[Recipe, ...]:
+    return (
+        recipe(target, f"twins, {name}", 20, _twins, _twin_response, _twin_weights),
+        recipe(
+            target,
+            f"equal effects, {name}",
+            10,
+            d.factorial,
+            _equal_effects,
+            c.equal_weights(1, 0.5, 3),
+        ),
+    )
+
+
+THINNED = thinned(without(COMMON_RECIPES, Class.SCALED, *_LEFT_OUT), 0.5)
+"""Half of the usual deck, since a search costs many fits."""
+
+_WEAK = c.noisy(0.3, 1, 3)
+RECIPES = (
+    *THINNED,
+    *_tied("one answer", Class.ORDINARY),
+    *_tied("several answers", Class.DEGENERATE),
+    ordinary("decoy", 16, _decoy, _decoy_response),
+    hard("faint difference", 50, _faint_difference, _along_the_difference),
+    ordinary("entangled", 30, _entangled, _WEAK),
+    ordinary("weak effects", 20, d.sized((8, 40), (4, 7)), _WEAK),
+    ordinary("a dozen columns", 2, d.sized((25, 60), (11, 12)), _WEAK),
+)
+
+
+def with_k(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+    p = args["X"].shape[1]
+    inside = draw.between(1, max(p - 1, 1))
+    return {**args, "k": draw.pick(0, p, p, max(p - 1, 1), *[inside] * 8)}
+
+
+def with_steps(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+    few, many = draw.between(2, 8), draw.between(9, 30)
+    return {**args, "steps": draw.pick(0, 1, 2, args["X"].shape[1], *[few] * 6, many, many)}
+
+
+def with_eps(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+    """Steps that fall short of the fit, reach it and swing about it, or overshoot at once."""
+    X, y = (args[name] - draw.ones * args[name].mean(axis=0) for name in ("X", "y"))
+    slope = norm(y) / column_norms(X).max() or 1.0
+    eps = slope * draw.pick(1e-4, 0.01, 0.03, 0.1, 0.1, 0.3, 2) * draw.rng.uniform(0.5, 1)
+    if not np.any(args["X"] % 1):  # a power of two keeps ties exact
+        eps = 2.0 ** np.round(np.log2(eps))
+    drawn = {**with_steps(draw, args), "eps": eps}
+    return drawn if draw.between(0, 39) else {**drawn, "steps": draw.between(101, 250)}

@@ -1,0 +1,1 @@
+"""Makes problems: from the deck's recipes, from the corpus, and by shrinking."""

@@ -1,0 +1,130 @@
+"""Cuts a failing problem down, toward a few small integers that a person can check."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from ...oracle.exact.numbers import Array
+from ..core.problem import Problem
+
+T = TypeVar("T")
+
+MOST_PIECES = 16
+"""A long axis is cut in no more pieces than this."""
+MOST_ENTRIES = 40
+"""A larger problem is not simplified entry by entry."""
+MOST_WORK = 100_000
+"""The most numbers in all the candidates of one shrink, since each must be solved exactly."""
+
+
+def shrink(problem: Problem, fails: Callable[[Problem], bool], tries: int) -> Problem:
+    """Return the simplest problem found that ``fails``, asking at most ``tries`` times."""
+    seen, work = {problem}, 0
+
+    def better(candidate: Problem) -> bool:
+        nonlocal problem, work
+        if len(seen) > tries or work > MOST_WORK:
+            return False
+        if candidate in seen or _cost(candidate) >= _cost(problem):
+            return False
+        seen.add(candidate)
+        work += candidate.size
+        if not fails(candidate):
+            return False
+        problem = candidate
+        return True
+
+    while len(seen) <= tries:
+        before = problem
+        better(replace(problem, order="C"))
+        while any(map(better, _smaller(problem))):
+            pass
+        for name in problem.args:
+            any(better(problem.replace(**{name: a})) for a in _plainer(problem[name]))
+        for name in problem.args if problem.size <= MOST_ENTRIES else ():
+            for index in np.ndindex(problem[name].shape):
+                any(better(problem.replace(**{name: a})) for a in _entries(problem[name], index))
+        if problem is before:
+            break
+    return problem
+
+
+def without_a_piece(items: Sequence[T]) -> Iterator[list[T]]:
+    """Yield the items with one run of them left out, the longest runs first.
+
+    >>> list(without_a_piece("abc"))
+    [['c'], ['a', 'b'], ['b', 'c'], ['a', 'c'], ['a', 'b']]
+    """
+    length = len(items)
+    while length > max(1, len(items) // MOST_PIECES):
+        length = (length + 1) // 2
+        for start in range(0, len(items), length):
+            yield [*items[:start], *items[start + length :]]
+
+
+def _smaller(problem: Problem) -> Iterator[Problem]:
+    extents = problem.extents
+    for axis in sorted(extents, key=lambda axis: axis == "n"):  # fewer columns free more rows
+        for kept in without_a_piece(range(extents[axis])):
+            yield take(problem, axis, kept)
+    if 1 < extents.get("p", 0) <= extents["n"] <= 6:  # a fault may need the shape to stay square
+        for rows in without_a_piece(range(extents["n"])):
+            for columns in without_a_piece(range(extents["p"])):
+                yield take(take(problem, "n", rows), "p", columns)
+
+
+def take(problem: Problem, axis: str, kept: list[int]) -> Problem:
+    """Keep these places along one axis, in every argument that has it."""
+    args = dict(problem.args)
+    for argument in problem.method.signature(problem.options):
+        for position, name in enumerate(argument.axes_of(args[argument.name])):
+            if name == axis:
+                args[argument.name] = args[argument.name].take(kept, position)
+    return problem.replace(**args)
+
+
+def _plainer(values: Array) -> Iterator[Array]:
+    """Yield whole arrays that are easier to read, the easiest first."""
+    counting = np.arange(values.size).reshape(values.shape)
+    yield from (np.ones_like(values), 1 * (counting == values.size - 1), counting, counting + 1)
+    largest = np.abs(values).max(axis=0) if values.ndim else abs(values)
+    for top in (1, 3, 9):
+        yield np.round(top * values / np.where(largest > 0, largest, 1)) + 0.0
+    for digits in (1, 2, 3, 5, 7, 9, 12):
+        yield np.vectorize(_significant)(values, digits)
+
+
+def _entries(values: Array, index: tuple[int, ...]) -> Iterator[Array]:
+    value = float(values[index])
+    power = float("1e" + f"{value:e}".partition("e")[2])
+    roundings = (_significant(value, digits) for digits in (1, 2, 4, 7, 10))
+    for simpler in (0, 1, 2, 3, -1, abs(value), power, *roundings):
+        changed = values.astype(float)
+        changed[index] = simpler
+        yield changed
+
+
+def _significant(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+@lru_cache(maxsize=16)
+def _cost(problem: Problem) -> tuple[int, int, bool]:
+    values = np.concatenate([a.ravel()[:200] for a in problem.args.values()]).tolist()
+    return problem.size, sum(map(_ink, values)), problem.order == "F"
+
+
+def _ink(value: float) -> int:
+    """Weigh the effort of reading a number: 0 is easier than 1, and 1 than 2 or 0.1."""
+    digits = repr(abs(float(value))).partition("e")[0].replace(".", "").strip("0")
+    plain = value == int(value) and abs(value) < 10
+    return (
+        10 * len(digits)
+        + int(digits[:1] or 0)
+        + 3 * (math.copysign(1, value) < 0)
+        + 20 * (not plain)
+    )

@@ -1,1 +1,0 @@
-"""The records. A module here that lists its own in ``METHODS`` is found without more ado."""
