@@ -8,7 +8,7 @@ import sys
 MODULE = """
 from dataclasses import replace
 from pathlib import Path
-from lsqcert.oracle.methods.least_squares import ols
+from lsqcert.oracle.families.least_squares import ols
 from lsqcert.properties.laws.law import Claim, law
 from lsqcert.properties.families.least_squares.record import OLS
 from lsqcert.subjects.libraries.solver import Solver, Use, lines
