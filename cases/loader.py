@@ -34,7 +34,7 @@ def _read(paths: Iterable[Path], others: Callable[[], list[Case]]) -> list[Case]
     """A case may use one that is read with it, or failing that one of the ``others``."""
     cases: dict[str, Case] = {}
     links: list[tuple[Case, str, Document, int]] = []
-    files = {os.path.realpath(file): file for path in paths for file in _files(path)}
+    files = {os.path.realpath(file): file for path in paths for file in case_files(path)}
     for file in files.values():
         document = Document(file)
         document.check_version(VERSION)
@@ -60,7 +60,8 @@ def _read(paths: Iterable[Path], others: Callable[[], list[Case]]) -> list[Case]
     return list(cases.values())
 
 
-def _files(path: Path) -> list[Path]:
+def case_files(path: Path) -> list[Path]:
+    """Return this file, or the YAML files under this folder."""
     if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return [path]
     files = sorted(

@@ -1,17 +1,18 @@
 """``certify``, for Python and for the command line."""
 
-import re
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from . import outputs
+from . import inputs, outputs
 from .engine.job import Job
 from .engine.run import Progress
 from .oracle.errors import InputError
 from .properties import Method
 from .reports import junit as junit_report
 from .reports import markdown as markdown_report
+from .reports import scripts as script_files
 from .reports.model import Report, Result
 
 
@@ -45,19 +46,18 @@ def certify(
     Raises InputError if the run cannot be made. A fault of the subject is in the report.
     """
     job = Job(subject, method, keywords)
-    for path in map(Path, filter(None, (json, junit, html, markdown))):
-        outputs.check([path])
-        if job.baseline and path.resolve() == job.baseline.path.resolve():
-            raise InputError(f"{path} is the baseline, which only an explicit update may change")
-    if scripts:
-        outputs.make_folder(Path(scripts))
+    _check_outputs(job, [Path(path) for path in (json, junit, html, markdown) if path], scripts)
+    updated = job.baseline if job.updating else None
     results = []
     for result in job.results(progress):
-        results.append(result)
-        on_result(result)
+        results.append(updated.accepting(result) if updated else result)
+        on_result(results[-1])
     report = job.report(results)
-    if job.baseline and job.updating:
-        job.baseline.update(report)
+    if updated:
+        updated.update(report)
+    if scripts:
+        for own, result in zip(job.subjects, results, strict=True):
+            script_files.write(Path(scripts), result, own.suffix)
     if json:
         outputs.write(Path(json), report.to_json())
     if junit:
@@ -66,18 +66,18 @@ def certify(
         from .reports import html as html_report  # Jinja is slow to import
 
         outputs.write(Path(html), html_report.dumps(report))
-    if scripts:
-        _write_scripts(job, report, Path(scripts))
     if markdown:
-        outputs.write(
-            Path(markdown), markdown_report.dumps(results, job.settings.seed), append=True
-        )
+        summary = markdown_report.dumps(results, job.settings.seed)
+        outputs.write(Path(markdown), summary, append=True)
     return report
 
 
-def _write_scripts(job: Job, report: Report, folder: Path) -> None:
-    for subject, result in zip(job.subjects, report.results, strict=True):
-        for finding in result.findings:
-            words = result.subject[-100:], result.method, finding.kind, finding.input_class
-            name = re.sub(r"\W+", "_", "_".join(("repro", *words)))
-            outputs.write(folder / (name + subject.suffix), finding.script)
+def _check_outputs(job: Job, reports: list[Path], scripts: str | Path | None) -> None:
+    for path in reports:
+        if job.baseline and os.path.realpath(path) == os.path.realpath(job.baseline.path):
+            raise InputError(f"{path} is the baseline, which only an explicit update may change")
+    outputs.check(reports, inputs.of_job(job))
+    if scripts:
+        names = dict.fromkeys((own.name, own.method.name, own.suffix) for own in job.subjects)
+        possible = {path for name in names for path in script_files.check(Path(scripts), *name)}
+        outputs.check_distinct([*reports, Path(scripts), *sorted(possible)], inputs.of_job(job))

@@ -36,7 +36,7 @@ def check(outputs: Iterable[Named], inputs: Iterable[Named] = ()) -> None:
     source code always count as inputs, since a subject may import any of it.
     """
     paths = [Path(each) for each in outputs if each]
-    _check_distinct(paths, inputs)
+    check_distinct(paths, inputs)
     for path in paths:
         with _writing(path):
             _check_writable(path)
@@ -91,7 +91,7 @@ class Folder:
     def check(self, names: Iterable[str]) -> None:
         """Raise InputError unless all these files may be written. Nothing is changed."""
         wanted = list(names)
-        _check_distinct([self.path / name for name in wanted], self._inputs)
+        check_distinct([self.path / name for name in wanted], self._inputs)
         for name in wanted:
             path = self.path / name
             with _writing(path):
@@ -102,7 +102,7 @@ class Folder:
     def write(self, contents: Mapping[str, str | bytes], private: Collection[str] = ()) -> None:
         """Write these files, and make their folders. If any is refused, none is written."""
         files = {name: _encoded(content) for name, content in contents.items()}
-        _check_distinct([self.path / name for name in files], self._inputs)
+        check_distinct([self.path / name for name in files], self._inputs)
         changed = {name: data for name, data in files.items() if self._read(name) != data}
         self.check(changed)
         make_folder(self.path)
@@ -193,7 +193,8 @@ def back_up(folder: Path, name: str, content: bytes) -> None:
     write(path.with_stem(f"{path.stem}-{checksum(content)[:8]}"), content)
 
 
-def _check_distinct(outputs: Iterable[Path], inputs: Iterable[Named]) -> None:
+def check_distinct(outputs: Iterable[Path], inputs: Iterable[Named]) -> None:
+    """The part of ``check`` that compares paths, for files whose folder may not exist yet."""
     files = [path for path in outputs if not _is_stream(path)]
     read = _identities(inputs) if files else {}
     written: dict[object, Path] = {}

@@ -14,7 +14,7 @@ from ..oracle.errors import InputError, unknown
 from ..properties import Method, Options
 from ..reports.baseline import Baseline, compared
 from ..reports.model import Report, Requirement, Result
-from ..subjects import built_in
+from ..subjects import built_in, sources
 from ..subjects.child import can_fork
 from ..subjects.launch import launch
 from ..subjects.runner import Runner
@@ -82,7 +82,9 @@ class Job:
             Baseline(Path(given["baseline"]), self.updating) if "baseline" in given else None
         )
         self._stored = [
-            self.baseline.stored(each.name, each.method.name, each.stated_options)
+            self.baseline.stored(
+                each.name, each.method.name, each.stated_options, partial(sources.replaces, each)
+            )
             if self.baseline and not self.updating
             else None
             for each in self.subjects

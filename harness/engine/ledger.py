@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..reports.model import Check, Finding
+from ..reports.model import Check, Finding, Kind, without_numbers
 from .findings import describe
 from .plan import Corpus
 from .rules import Fault
@@ -26,6 +26,13 @@ class Ledger:
         for trial in failures:
             self._blamed[trial].append((finding, fault))
 
+    def kinds(self, findings: Sequence[Finding]) -> dict[Trial, list[Kind]]:
+        """Return the kinds of fault by which each trial shows any of these findings."""
+        return {
+            trial: [fault.kind for finding, fault in blamed if any(finding is f for f in findings)]
+            for trial, blamed in self._blamed.items()
+        }
+
     def checks(
         self, outline: dict[str, list[str]], corpus: Corpus, findings: Sequence[Finding]
     ) -> list[Check]:
@@ -44,5 +51,7 @@ class Ledger:
                     detail = "its data file is not in a data folder"
                 elif not trials:
                     detail = "nothing here was judged: past the limits, excluded, or never reached"
-                checks.append(Check(part, name, len(trials), places, detail))
+                crashed = (t for t, _, fault in blamed if fault.kind == "crash")
+                crashes = {without_numbers(t.outcome.detail) for t in crashed}
+                checks.append(Check(part, name, len(trials), places, detail, sorted(crashes)))
         return checks

@@ -16,6 +16,7 @@ from ..subjects.subject import Subject
 from . import findings, plan, pursuit
 from .accuracy import accuracy
 from .ledger import Ledger
+from .outcomes import failure_counts, outcomes
 from .rules import Rules, stability
 from .session import Session, Trial
 from .settings import EFFORTS, Settings
@@ -45,6 +46,7 @@ class Run:
         corpus = plan.corpus(self.method, self.options, self.settings.data, self.settings.cases)
         for part, name, problem in self._steps("corpus and deck", self._posed(corpus)):
             self.ledger.enter(part, name, self.trial(problem, "corpus" if part == "case" else part))
+        dealt = list(self.trials.values())
         laws = self.laws()
         unbiased = list(self.trials.values())
         self.pursue()
@@ -80,6 +82,8 @@ class Run:
             checks=self.ledger.checks(
                 plan.outline(self.method, self.options, corpus), corpus, found
             ),
+            outcomes=outcomes(trials, self.ledger.kinds(found)),
+            failure_counts=failure_counts(dealt, self.ledger.kinds(found)),
             findings=found,
             remarks=remarks,
             loadable=self.subject.loadable,

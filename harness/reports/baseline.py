@@ -1,9 +1,7 @@
-"""A baseline is an earlier JSON report, which a run must not fall below.
+"""A baseline is an earlier JSON report, which a run must not fall below."""
 
-It is compared through summaries and never problem by problem, so it outlives the deck.
-"""
-
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,86 +9,97 @@ from typing import Any
 from .. import outputs
 from ..oracle.errors import InputError
 from . import json_report
-from .model import Report, Result, worst
+from .model import Report, Result
+from .regressions import regressions
 from .terminal import variant
 
-ERROR_FACTOR = 10
-"""How far a quantile of the error may rise. Other kernels and decks move it by less."""
-PASSED_DROP = 0.3
-"""How far the share of problems solved may fall in one class."""
-_PLAIN_FAULTS = ("crash", "changes-input", "depends-on-history")
-"""Kinds of finding that rounding cannot bring about or remove."""
+LOCK_SECONDS = 60
+"""How long an update waits for another. Each holds the lock only to read and write the file."""
 
 
 class Baseline:
     def __init__(self, path: Path, updating: bool = False) -> None:
         self.path = path
-        if updating:
-            outputs.check([path])
-        elif not path.exists():
+        if not (updating or path.exists()):
             raise InputError(
                 f"there is no baseline {path}: create it with --update-baseline, "
                 "or in pytest with --lsqcert-update-baseline"
             )
-        self._results = json_report.load(path).results if path.exists() else []
+        self._results = self._read()
+        if updating:
+            outputs.check([path])
 
-    def stored(self, subject: str, method: str, options: Mapping[str, Any]) -> Result:
-        """Return the result to compare with, or raise InputError."""
-        if (found := self._match(subject, method, options)) is None:
-            held = "; ".join(
-                f"{result.subject} as {variant(result)}" for result in self._results[:5]
-            )
-            raise InputError(
-                f"the baseline {self.path} has no result for {subject} as {method} with these "
-                f"options. It holds {held or 'nothing'}"
-            )
-        return found
+    def stored(
+        self,
+        subject: str,
+        method: str,
+        options: Mapping[str, Any],
+        replaces: Callable[[str], bool] = lambda name: False,
+    ) -> Result:
+        """Return the result to compare with, or raise InputError.
 
-    def _match(self, subject: str, method: str, options: Mapping[str, Any]) -> Result | None:
-        """A subject may have been renamed, if it can be no other. A suite goes by its own id."""
+        The file's only result also serves a subject that ``replaces`` the one that it names,
+        unless it belongs to a suite.
+        """
         alike = [r for r in self._results if (r.method, r.options) == (method, options)]
         for result in alike:
             if result.subject == subject:
                 return result
-        lone = len(alike) == len(self._results) == 1 and "::" not in alike[0].subject
-        return alike[0] if lone else None
+        if len(alike) == len(self._results) == 1:
+            name = alike[0].subject
+            if "::" not in name and replaces(name):
+                return alike[0]
+        held = "; ".join(f"{result.subject} as {variant(result)}" for result in self._results[:5])
+        raise InputError(
+            f"the baseline {self.path} has no result for {subject} as {method} with these "
+            f"options. It holds {held or 'nothing'}. Add one by updating the baseline"
+        )
+
+    def accepting(self, result: Result) -> Result:
+        """Return a result with the ways in which storing it makes the baseline worse."""
+        earlier = [old for old in self._results if _key(old) == _key(result)]
+        return replace(result, accepted=regressions(result, earlier[0]) if earlier else [])
 
     def update(self, report: Report) -> None:
-        """Store a report's results in one step, keeping those of other subjects."""
-        keys = [(r.subject, r.method, r.options) for r in report.results]
-        kept = [r for r in self._results if (r.subject, r.method, r.options) not in keys]
-        outputs.write(self.path, replace(report, results=[*kept, *report.results]).to_json())
+        """Store a report's results, and keep all others, also those stored since it was opened."""
+        results = [replace(result, accepted=[]) for result in report.results]
+        keys = list(map(_key, results))
+        with _locked(self.path):
+            kept = [old for old in self._read() if _key(old) not in keys]
+            outputs.write(self.path, replace(report, results=[*kept, *results]).to_json())
+
+    def _read(self) -> list[Result]:
+        return json_report.load(self.path).results if self.path.exists() else []
 
 
 def compared(result: Result, stored: Result) -> Result:
-    """Return the result with its regressions."""
-    return replace(result, regressions=list(_regressions(result, stored)))
+    """Return the result with its regressions, and with notes on what it was compared with."""
+    notes = list(result.notes)
+    if stored.subject != result.subject:
+        notes.append(f"The baseline compared is that of {stored.subject}, its only result.")
+    if stored.findings and not stored.outcomes:
+        notes.append(
+            "The baseline does not record which generated problems failed. Update it, so that "
+            "its failures cannot hide new ones."
+        )
+    return replace(result, regressions=regressions(result, stored), notes=notes)
 
 
-def _regressions(now: Result, then: Result) -> Iterator[str]:
-    if worst([now.verdict, then.verdict]) != then.verdict:
-        yield f"the verdict was {then.verdict}, and is {now.verdict}."
-    elif new := _plain_faults(now) - _plain_faults(then):
-        yield f"there is a new kind of finding: {', '.join(sorted(new))}."
-    if then.stability and not now.shows(then.stability):
-        yield f"the stability was {then.stability}, and is {now.stability or 'none'}."
-    for class_ in [name for name in now.accuracy if name in then.accuracy]:
-        new_figures, old = now.accuracy[class_], then.accuracy[class_]
-        if new_figures.passed < old.passed - PASSED_DROP:
-            shares = f"from {old.passed:.0%} to {new_figures.passed:.0%}"
-            yield f"the share of {class_} problems that it solves fell {shares}."
-        rises = [
-            (value / old.quantiles[name], name)
-            for name, value in new_figures.quantiles.items()
-            if name in old.quantiles
-        ]
-        rise, name = max(rises, default=(0, ""))
-        if rise > ERROR_FACTOR:
-            yield (
-                f"accuracy has dropped: the {name} of the error on {class_} problems is "
-                f"{rise:,.0f} times what it was, where rounding explains {ERROR_FACTOR}."
-            )
+def _key(result: Result) -> tuple[str, str, dict[str, Any]]:
+    return result.subject, result.method, result.options
 
 
-def _plain_faults(result: Result) -> set[str]:
-    return {finding.kind for finding in result.findings if finding.kind in _PLAIN_FAULTS}
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Hold a lock file beside the baseline. This kind of lock removes its file on release."""
+    from filelock import SoftFileLock, Timeout  # slow to import, and seldom needed
+
+    target = path.resolve()
+    lock = target.with_name(f".{target.name}.lsqcert-lock")
+    try:
+        with SoftFileLock(lock, timeout=LOCK_SECONDS):
+            yield
+    except Timeout:
+        raise InputError(f"another run is updating {path}; if none is, delete {lock}") from None
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None

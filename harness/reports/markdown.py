@@ -16,7 +16,7 @@ def dumps(results: Sequence[Result], seed: int) -> str:
         lines.append(f"| {' | '.join(cells)} | {result.problems} |")
     lines += ["", f"Seed {seed}.", ""]
     for result in results:
-        if result.findings or result.regressions:
+        if result.findings or result.regressions or result.accepted:
             text = render(result)
             lines += [_fence(text, 3), text, _fence(text, 3), ""]
     return "\n".join(lines) + "\n"

@@ -1,5 +1,6 @@
 """What a run found. The JSON report has the same fields."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, get_args
@@ -26,6 +27,15 @@ SCHEMA = 1
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return max(verdicts, key=get_args(Verdict).index, default="certified")
+
+
+def without_numbers(message: str) -> str:
+    """Return what the messages of one crash have in common, whatever the input.
+
+    >>> without_numbers("IndexError: index -2 is out of bounds for float64 of size 1.")
+    'IndexError: index # is out of bounds for float64 of size #.'
+    """
+    return re.sub(r"(?<!\w)[-+]?\d[\w.+-]*(?<![.+-])", "#", message)
 
 
 @dataclass(frozen=True)
@@ -72,7 +82,9 @@ class Check:
     findings: list[int]
     """The places, among the result's findings, of those that its problems show."""
     detail: str
-    """What went amiss here, or why it has no problems."""
+    """What failed here, or why it has no problems."""
+    crashes: list[str] = field(default_factory=list)
+    """The different messages of its crashes, with ``#`` for each number."""
 
     @property
     def id(self) -> str:
@@ -87,6 +99,26 @@ class Accuracy:
     """The share of its problems that were answered within their limit."""
     quantiles: dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]]
     """Of the error over the budget, among those."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The problems of one class on which the subject had the same faults, or none."""
+
+    input_class: str
+    kinds: list[Kind]
+    crash: str
+    """The message of the crash, if there was one, with ``#`` for each number."""
+    problems: str
+    """Their checksums, with spaces between."""
+
+
+@dataclass(frozen=True)
+class FailureCounts:
+    """How many of the deck's problems are in some group, and how many failed in each way."""
+
+    problems: Annotated[int, Field(gt=0, le=10**5)]
+    failed: dict[Kind, Annotated[int, Field(ge=0, le=10**5)]]
 
 
 class Point(NamedTuple):
@@ -112,7 +144,7 @@ class Result:
     problems: int
     """The number that were judged."""
     parts: dict[str, int]
-    """How many came from the corpus, the deck, the laws and the pursuit of close calls."""
+    """How many came from the corpus, the deck, the laws and the extra draws after near misses."""
     classes: dict[str, int]
     refusals: int
     """Problems that are not ordinary, on which it failed loudly."""
@@ -132,6 +164,12 @@ class Result:
     notes: list[str]
     regressions: list[str] = field(default_factory=list)
     """The ways in which it is worse than its baseline."""
+    accepted: list[str] = field(default_factory=list)
+    """The same, where it was stored in the baseline all the same."""
+    outcomes: list[Outcome] = field(default_factory=list)
+    """What happened on each problem."""
+    failure_counts: dict[str, FailureCounts] = field(default_factory=dict)
+    """For each class of problem, and each feature that ``--exclude`` can name."""
     loadable: bool = False
     """Whether ``subject`` is a name by which it can be loaded again."""
     # The rest are for charts, and stay out of the JSON.

@@ -14,8 +14,10 @@ LONGEST_ARRAY = 400
 """An array that needs more characters is shown by its shape."""
 
 _REMARKS = {
-    "unstable": "Not counted: it loses digits on {}, such as",
-    "singular": "Not counted: it misses {}, where rounding blurs the rank, such as",
+    "unstable": "it loses digits on {}",
+    "singular": "it misses {}, where rounding blurs the rank",
+    "not-converged": "it stops short of the answer on {}",
+    "depends-on-history": "after certain earlier calls it misses {}",
 }
 _COLOURS = {"certified": "green", "fragile": "yellow", "wrong": "red"}
 
@@ -68,7 +70,7 @@ def _body(result: Result) -> Iterator[str]:
     kinds: set[str] = set()
     explained = {f.diagnosis for f in result.findings if f.kind == "wrong-answer"} - {None}
     for finding in result.findings:
-        # What else goes amiss in wrong code is most often the same fault again.
+        # In wrong code, other misses are most often the same fault again.
         if result.verdict == "wrong" and finding.kind in ("unstable", "singular"):
             yield f"It also misses {_share(finding, result)}."
         elif finding.kind == "not-converged" and finding.diagnosis in explained:
@@ -82,7 +84,8 @@ def _body(result: Result) -> Iterator[str]:
     yield from [""] * bool(kinds)
     for remark in result.remarks:
         if remark.kind not in kinds:
-            yield from _wrap(_REMARKS[remark.kind].format(_share(remark, result)))
+            text = _REMARKS.get(remark.kind, "it fails on {}").format(_share(remark, result))
+            yield from _wrap(f"Not counted: {text}, such as")
             yield from (f"  {line}" for line in _example(remark, ""))
     if result.digits and result.verdict != "wrong":
         yield from _digits(result.digits)
@@ -93,6 +96,8 @@ def _body(result: Result) -> Iterator[str]:
     yield from _wrap("; ".join(totals) + "." + (result.version and f" With {result.version}."))
     for regression in result.regressions:
         yield from _wrap(f"WORSE than the baseline: {regression}")
+    for regression in result.accepted:
+        yield from _wrap(f"This update makes the baseline WORSE: {regression}")
     for note in result.notes:
         yield from _wrap(note)
 

@@ -12,13 +12,13 @@ from typing import Any, ClassVar
 
 import pytest
 
-from .. import project
+from .. import inputs, outputs, project
 from ..engine import plan
 from ..engine.job import Job
 from ..oracle.errors import InputError
 from ..properties import Method
 from ..reports.model import Result
-from ..reports.terminal import explain, unmet_stability
+from ..reports.terminal import explain, printable, unmet_stability
 from .known import KnownFailures
 from .plugin import RESULT, UNCOLLECTED
 
@@ -33,7 +33,8 @@ def suite(
     """Return a class for pytest to collect: ``TestRidge = lsqcert.suite(fit, "ridge")``.
 
     It has a test for each case, each law and each class of the deck. The keywords are those of
-    ``certify``. ``known_failures`` maps a kind of finding, or a test's id, to a reason.
+    ``certify``. ``known_failures`` maps a kind of finding, ``crash: MESSAGE`` or a test's id
+    to a reason.
     Raises InputError at once if the suite cannot be run.
     """
     __tracebackhide__ = True
@@ -71,6 +72,12 @@ class _State:
         root = (project.find(node.path.parent) or node.path).parent
         name = f"{node.path.relative_to(root).as_posix()}::{node.name}"
         self.job = Job(subject, method, keywords, name)
+        if page := option("lsqcert_markdown"):
+            # pytest writes its own JUnit file, which must not be the summary's either.
+            others = [node.path, config.inipath, project.find(node.path.parent), option("xmlpath")]
+            outputs.check(
+                [config.invocation_params.dir / page], [*others, *inputs.of_job(self.job)]
+            )
         (own,) = self.job.subjects
         if not callable(own.code):  # only its own process can tell whether it loads
             with self.job.launch(own) as runner:
@@ -91,9 +98,13 @@ class _State:
     @cached_property
     def _outcome(self) -> Result | InputError:
         try:
-            return next(self.job.results())
+            result = next(self.job.results())
         except InputError as error:
             return error
+        except (MemoryError, OSError) as error:
+            return InputError(str(error) or "there is not enough memory")
+        baseline = self.job.baseline
+        return baseline.accepting(result) if baseline and self.job.updating else result
 
     def result(self, request: pytest.FixtureRequest) -> Result:
         first = "_outcome" not in vars(self)
@@ -144,7 +155,8 @@ class Tests:
         if failure := explain(check, result, requirement):
             if reason := state.known.excuse(check, result, requirement):
                 pytest.xfail(reason)
-            pytest.fail(failure, pytrace=False)
+            unlisted = [f"Not a known failure: {m}" for m in state.known.unlisted_crashes(check)]
+            pytest.fail("\n".join([*map(printable, unlisted), failure]), pytrace=False)
         if not check.problems:
             pytest.skip(check.detail)
 
@@ -169,7 +181,8 @@ class Tests:
         state = self._state(request.node)
         if regressions := state.result(request).regressions:
             pytest.fail(
-                "\n".join(f"Worse than {name}: {text}" for text in regressions), pytrace=False
+                "\n".join(printable(f"Worse than {name}: {text}") for text in regressions),
+                pytrace=False,
             )
         if state.job.updating:
             pytest.skip("the baseline is being updated")

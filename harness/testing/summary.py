@@ -18,11 +18,13 @@ def conclude(carried: Sequence[dict[str, Any]], session: pytest.Session) -> list
     options = session.config.option
     reports = [json_report.loads(entry["report"]) for entry in carried]
     results = [report.results[0] for report in reports]
-    lines = [
-        f"{result.subject}  {variant(result)}  {result.verdict.upper()}  "
-        f"stability {result.stability or 'none'}, {result.problems} problems"
-        for result in results
-    ]
+    lines = []
+    for result in results:
+        lines.append(
+            f"{result.subject}  {variant(result)}  {result.verdict.upper()}  "
+            f"stability {result.stability or 'none'}, {result.problems} problems"
+        )
+        lines += [f"  {note}" for note in result.notes if note.startswith("The baseline")]
     seed = reports[0].settings["seed"]
     if options.lsqcert_nightly:
         lines.append(f"Repeat this run with --lsqcert-seed={seed}")
@@ -35,6 +37,8 @@ def conclude(carried: Sequence[dict[str, Any]], session: pytest.Session) -> list
             if entry["update"]:
                 Baseline(Path(entry["update"]), updating=True).update(report)
                 lines.append(f"Stored {entry['suite']} in {entry['update']}")
+                worse = report.results[0].accepted
+                lines += [f"  This update makes the baseline WORSE: {text}" for text in worse]
         if options.lsqcert_markdown:
             path = session.config.invocation_params.dir / options.lsqcert_markdown
             outputs.write(path, markdown.dumps(results, seed), append=True)

@@ -1,10 +1,16 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
+
+from lsqcert.reports import json_report
+from lsqcert.reports.baseline import Baseline
 
 RIGHT = "def fit(X, y): return lstsq(X, y)"
 BASELINE = ("--baseline", "base.json")
@@ -101,3 +107,43 @@ def test_junit_and_markdown_keep_a_subjects_words_as_text(certify_source, tmp_pa
     page = (tmp_path / "page.md").read_text(encoding="utf-8")
     assert page.startswith("earlier\n")
     assert "<b>" in page.split("````")[1]
+
+
+def test_an_update_says_what_it_made_worse(certify_source, stored):
+    source = "def fit(X, y): return np.linalg.pinv(X) @ y"
+    done = certify_source(source, *BASELINE, "--update-baseline")
+    assert done.exit_code == 0
+    assert "makes the baseline WORSE: the stability was normwise" in done.stdout
+    assert "WORSE" not in certify_source(source, *BASELINE, "--update-baseline").stdout
+
+
+def test_updates_at_the_same_time_lose_nothing_and_leave_no_lock(stored, tmp_path):
+    report = json_report.load(stored)
+    opened = [Baseline(stored, updating=True) for _ in range(8)]
+
+    def update(number):
+        results = [replace(report.results[0], subject=f"fit{number}")]
+        opened[number].update(replace(report, results=results))
+
+    before = set(tmp_path.iterdir())
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(update, range(8)))
+    assert len(json_report.load(stored).results) == 9
+    assert set(tmp_path.iterdir()) == before
+
+
+def test_a_lone_result_serves_a_renamed_subject_but_not_a_second_one(cli, stored, tmp_path):
+    shutil.copy(tmp_path / "subject.py", tmp_path / "other.py")
+    done = cli("certify", "other.py:fit", "--effort=quick", *BASELINE)
+    assert done.exit_code == 2
+    assert "no result for other.py:fit" in done.stderr
+    assert cli("certify", "./subject.py", "--effort=quick", *BASELINE).exit_code == 0
+    (tmp_path / "subject.py").unlink()
+    done = cli("certify", "other.py:fit", "--effort=quick", *BASELINE)
+    assert done.exit_code == 0
+    assert "that of subject.py:fit" in done.stdout
+
+
+def test_one_built_in_is_not_compared_with_another(cli):
+    cli("certify", "numpy.linalg.pinv", "--effort=quick", *BASELINE, "--update-baseline")
+    assert cli("certify", "numpy.linalg.lstsq", "--effort=quick", *BASELINE).exit_code == 2
