@@ -17,7 +17,7 @@ from typing import Any
 from planted import ALSO_TRUE, EXAMPLES, NOTHING, Planted, planted
 
 import lsqcert
-from lsqcert.engine import investigate
+from lsqcert.engine import counterexamples
 
 from catalogue import examples  # isort: skip  (planted puts it on the path)
 
@@ -76,7 +76,7 @@ def _kind(text: str) -> str:
 
 
 def main(methods: Sequence[str], shrinks: int, **settings: Any) -> int:
-    investigate.TRIES = shrinks
+    counterexamples.TRIES = shrinks
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     chosen, notes = [s for s in subjects() if not methods or s.method in methods], []
     for subject in chosen:
@@ -101,5 +101,7 @@ if __name__ == "__main__":
     parser.add_argument("methods", nargs="*")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--effort", default="normal")
-    parser.add_argument("--shrinks", type=int, default=investigate.TRIES, help="tries to a shrink")
+    parser.add_argument(
+        "--shrinks", type=int, default=counterexamples.TRIES, help="tries to a shrink"
+    )
     sys.exit(main(**vars(parser.parse_args())))

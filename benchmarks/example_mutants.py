@@ -26,7 +26,7 @@ from mutation import Mutant, Stopped, in_child, mutants
 
 from lsqcert.engine.job import Job
 from lsqcert.engine.run import Run
-from lsqcert.engine.session import Trial
+from lsqcert.judge import Trial
 from lsqcert.properties import Problem
 from lsqcert.reports.model import Finding
 from lsqcert.subjects.in_process import InProcess
@@ -97,12 +97,12 @@ class _UntilCaught(Run):
 
     def trial(self, problem: Problem, part: str) -> Trial | None:
         trial = super().trial(problem, part)
-        for fault in self.rules.faults(trial) if trial else ():
+        for fault in self.judge.faults(trial) if trial else ():
             if trial and fault.counts(trial):
                 raise _Caught(f"{fault.kind}, {problem.origin}")
         return trial
 
-    def findings(self, trials: list[Trial], decisive: bool) -> list[Finding]:
+    def explain(self, *_: object) -> list[Finding]:
         return []
 
 

@@ -13,7 +13,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -21,14 +21,15 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from lsqcert.engine import findings, plan
+from lsqcert.engine import plan, schedule
 from lsqcert.engine.forks import cores, in_forks
 from lsqcert.engine.job import Job
 from lsqcert.engine.run import Run
+from lsqcert.engine.settings import Settings
 from lsqcert.properties import Problem
 from lsqcert.properties.core.thresholds import Class
 from lsqcert.properties.generate import deck
-from lsqcert.reports.model import Finding, Verdict, worst
+from lsqcert.reports.model import Finding, Verdict
 from lsqcert.subjects.libraries import all_solvers
 from lsqcert.subjects.libraries.installed import lacking
 
@@ -72,7 +73,7 @@ class Row:
 
 
 ROW = TypeAdapter(Row)
-corpus = cache(plan.corpus)
+corpus, launcher = cache(plan.corpus), cache(schedule.launcher)
 
 
 def confirmed(finding: Finding, subject: str) -> bool:
@@ -98,13 +99,11 @@ def settled(run: Run) -> Verdict:
     """
 
     def verdict() -> Verdict:
-        groups = findings.group(list(run.trials.values()), run.session, run.rules, decisive=True)
-        run.rules.unlucky = False  # a run asks that only at its end
-        return worst(fault.verdict for fault, _ in groups)
+        return run.decide(list(run.trials.values())).verdict
 
     def shows(problems: Iterable[Problem], due: Verdict) -> bool:
         trials = [trial for problem in problems if (trial := run.trial(problem, "deck"))]
-        return run.rules.verdict(trials) == due
+        return run.judge.provisional_verdict(trials) == due
 
     method, options, seed = run.method, run.options, run.settings.seed
     deal = partial(plan.dealt, method, options, seed=seed, scale=1)
@@ -114,21 +113,20 @@ def settled(run: Run) -> Verdict:
         if shows(deal(family), "wrong") and verdict() == "wrong":
             return "wrong"
     run.laws()
-    if run.rules.verdict(run.trials.values()) == "certified":
+    if run.judge.provisional_verdict(run.trials.values()) == "certified":
         others = (each for f in families if f.target is not Class.ORDINARY for each in deal(f))
         any(shows([problem], "fragile") for problem in others)
-    run.pursue()
+    run.search()
     return verdict()
 
 
 def measure(job: Job, index: int, seeds: int) -> Row:
     subject = job.subjects[index]
-    settings = job.settings_for(subject)
-    with job.runner(index) as runner:
+    with launcher(job).start(index) as runner:
 
         def run(seed: int) -> Run:
             runner.refresh()
-            return Run(subject, runner, replace(settings, seed=seed), lambda *_: None)
+            return Run(subject, runner, Settings(seed=seed))
 
         first = run(0).result()
         verdicts = [first.verdict, *(settled(run(seed)) for seed in range(1, seeds))]
@@ -142,9 +140,9 @@ def with_rare_findings(job: Job, index: int, row: Row) -> Row:
     """A verdict that only later seeds gave needs a whole run, and a script, too."""
     subject, found = job.subjects[index], []
     for verdict in sorted(set(row.verdicts) - {"certified", row.verdicts[0]}):
-        settings = replace(job.settings_for(subject), seed=row.verdicts.index(verdict))
-        with job.runner(index) as runner:
-            result = Run(subject, runner, settings, lambda *_: None).result()
+        settings = Settings(seed=row.verdicts.index(verdict))
+        with launcher(job).start(index) as runner:
+            result = Run(subject, runner, settings).result()
         found += [f for f in result.findings if f.verdict == verdict and confirmed(f, subject.name)]
     return replace(row, shown=[*row.shown, *found])
 
@@ -201,14 +199,12 @@ def main() -> None:
     if min(given.seeds, given.jobs) < 1:
         parser.error("--seeds and --jobs must be 1 or more")
     jobs = {library: Job(library, None, {}) for library in given.libraries or at_hand}
-    sharing = defaultdict(list)
-    for library, job in jobs.items():
-        for index, subject in enumerate(job.subjects):
-            sharing[subject.method, subject.options].append((library, index))
+    places = [(library, i) for library, job in jobs.items() for i in range(len(job.subjects))]
+    sharing = schedule.sharing_a_deck([jobs[library].subjects[i] for library, i in places])
     with tempfile.TemporaryDirectory() as scratch:
         (keep := given.keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
         work = partial(measure_group, jobs, given.seeds, keep)
-        groups = sorted(sharing.values(), key=len, reverse=True)
+        groups = [[places[i] for i in group] for group in sharing]
         done = in_forks(work, groups, given.jobs, "a process was killed")
         rows = {place: row for _, batch in done for place, row in batch.items()}
     for library, job in jobs.items():

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from . import inputs, outputs
+from .engine import schedule
 from .engine.job import Job
 from .engine.run import Progress
 from .oracle.errors import InputError
@@ -35,7 +36,7 @@ def certify(
     ``"file.py:fit"`` or ``"module:fit"``. The keywords are the options of ``lsqcert certify``:
 
     - what it implements: ``intercept``, ``weights``, ``outputs``, ``positive``, ``dtype``,
-      ``penalty_scale``, ``tol``, ``exclude``;
+      ``penalty_scale``, ``keys``, ``tol``, ``exclude``;
     - how it is run: ``seed``, ``effort``, ``timeout``, ``data``, ``cases``, ``python``,
       ``command``, ``jobs``, ``scheduler``;
     - what it must meet: ``require``, ``baseline``, ``update_baseline``.
@@ -49,7 +50,7 @@ def certify(
     _check_outputs(job, [Path(path) for path in (json, junit, html, markdown) if path], scripts)
     updated = job.baseline if job.updating else None
     results = []
-    for result in job.results(progress):
+    for result in schedule.results(job, progress):
         results.append(updated.accepting(result) if updated else result)
         on_result(results[-1])
     report = job.report(results)
@@ -57,7 +58,7 @@ def certify(
         updated.update(report)
     if scripts:
         for own, result in zip(job.subjects, results, strict=True):
-            script_files.write(Path(scripts), result, own.suffix)
+            script_files.write(Path(scripts), result, own.language.suffix)
     if json:
         outputs.write(Path(json), report.to_json())
     if junit:
@@ -78,6 +79,8 @@ def _check_outputs(job: Job, reports: list[Path], scripts: str | Path | None) ->
             raise InputError(f"{path} is the baseline, which only an explicit update may change")
     outputs.check(reports, inputs.of_job(job))
     if scripts:
-        names = dict.fromkeys((own.name, own.method.name, own.suffix) for own in job.subjects)
+        names = dict.fromkeys(
+            (own.name, own.method.name, own.language.suffix) for own in job.subjects
+        )
         possible = {path for name in names for path in script_files.check(Path(scripts), *name)}
         outputs.check_distinct([*reports, Path(scripts), *sorted(possible)], inputs.of_job(job))

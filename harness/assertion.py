@@ -1,19 +1,17 @@
 """``assert_solves``: ``assert_allclose`` with no tolerance to choose."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .engine.penalty_scale import PenaltyScale
-from .engine.rules import within_tolerance
-from .engine.settings import Settings
+from .judge import Judge, Trial
 from .oracle.errors import InputError
 from .oracle.exact.numbers import array
 from .oracle.exact.rounding import rounded
 from .properties import Method, Problem, method_named, pose
-from .properties.core.calls import as_arrays
-from .properties.core.problem import Arrays, Exam, MalformedError
+from .properties.core.calls import Outcome, as_arrays
+from .properties.core.convention import Convention
+from .properties.core.problem import Arrays, Exam
 from .properties.core.thresholds import Class
 
 _WHY = {
@@ -32,7 +30,8 @@ def assert_solves(method: str | Method, answer: Any, *arguments: Any, **keywords
 
     The arguments are those of the method's signature, by position or by name. Arrays, lists,
     pandas and sparse data all do. The options are ``intercept``, ``positive``, ``weights`` (the
-    weights themselves), ``penalty_scale``, ``tol`` and ``dtype``, which float32 data imply.
+    weights themselves), ``penalty_scale``, ``keys``, ``tol`` and ``dtype``, which float32
+    data imply.
 
     >>> assert_solves("ols", [7 / 6, 1 / 2], [[0], [1], [2]], [1, 2, 2], intercept="first")
     >>> assert_solves("wls", [0.8], [[1], [1]], [0, 1], [1, 2])
@@ -44,38 +43,39 @@ def assert_solves(method: str | Method, answer: Any, *arguments: Any, **keywords
           got   [0.8]
     """
     __tracebackhide__ = True
-    settings = Settings.read(
-        {k: keywords.pop(k) for k in ("tol", "penalty_scale") if k in keywords}
+    declared = {name: keywords.pop(name, None) for name in ("tol", "penalty_scale", "keys")}
+    posed = _pose(method_named(method), answer, arguments, keywords)
+    convention = Convention.of(method=posed.method, options=posed.options, **declared)
+    problem, head = (
+        convention.ours(posed),
+        f"Not a solution of {posed.method.name}.",
     )
-    problem = _pose(method_named(method), answer, arguments, keywords)
-    problem = PenaltyScale(settings.penalty_scale).ours(problem)
-    exam = problem.examine()  # not through the cache: users' data can be large
-    standard, head = exam.standard, f"Not a solution of {problem.method.name}."
+    exam = problem.examine()
+    standard = exam.standard
     try:
-        result = exam.read(as_arrays(answer))
-    except (MalformedError, TypeError) as error:
+        returned = as_arrays(answer)
+    except TypeError as error:
         raise AssertionError(f"{head} The answer is {error}.") from None
-    finite = all(np.isfinite(part).all() for part in result.values())
-    if standard.class_ is not Class.SKIPPED and finite:
-        size = exam.error(result)
-        if size <= standard.limit or within_tolerance(
-            settings.tol, size, partial(exam.excess, result)
-        ):
-            return
+    convention.require_judged(returned)
+    trial = Trial.of(problem, Outcome(returned), convention)
+    if (result := trial.result) is None:
+        raise AssertionError(f"{head} The answer is {trial.outcome.detail}.")
+    if standard.class_ is not Class.SKIPPED and Judge(convention.tol).passed(trial):
+        return
     if standard.class_ not in _WHY:
         raise IllConditionedError(
             f"no budget tells right code from wrong on these data (κ = {standard.condition:.3g}): "
             f"they are too ill conditioned, or not a problem that {problem.method.name} is judged "
             "on. If the first, scale or centre the columns, or drop those that nearly repeat others"
         )
-    if not finite:
+    if trial.answer is None:
         raise AssertionError(f"{head} The answer has values that are not finite.")
     lines = [
-        f"{head} {exam.complaint(result)} by {size:.2g}.",
+        f"{head} {exam.complaint(result)} by {trial.error:.2g}.",
         f"Allowed is {standard.limit:.2g}: {_WHY[standard.class_].format(standard.condition)}.",
         *_side_by_side(exam, result),
     ]
-    if problem.iterative and settings.tol is None:
+    if problem.iterative and convention.tol is None:
         lines.append("If the solver stops early by design, pass its promise as tol=.")
     raise AssertionError("\n".join(lines))
 

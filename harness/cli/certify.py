@@ -21,6 +21,12 @@ def _choice(*words: str) -> click.Choice[str]:
 @click.option("--outputs", type=_choice("one", "many"), help="With many, y is a matrix.")
 @click.option("--positive", is_flag=True, default=None, help="Its slopes are held at or above 0.")
 @click.option("--penalty-scale", metavar="F", help="Its penalty times F is ours: n, 2n, 1/2, w, …")
+@click.option(
+    "--keys",
+    multiple=True,
+    metavar="THEIRS=OURS,…",
+    help="Its names for the results. THEIRS= ignores one.",
+)
 @click.option("--dtype", type=_choice("float64", "float32"), help="The floats that it is given.")
 @click.option("--tol", type=float, metavar="T", help="It iterates, and promises this accuracy.")
 @click.option(

@@ -4,21 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..judge import Trial
 from ..properties.core.thresholds import Class
 from ..reports.model import Accuracy
-from .session import Trial
 
 QUANTILES = {"median": 0.5, "upper decile": 0.9}
 FEWEST = 20
 """A class with fewer problems, or fewer answers, is too thin to compare."""
 MOST_MISSED = 0.1
-"""If more of a class is missed, the errors that pass run up to the limit, and their top is luck."""
+"""If more of a class is missed, the errors that pass run up to the limit, so only their median
+is steady."""
 
 
 def accuracy(trials: Sequence[Trial]) -> dict[str, Accuracy]:
     """Each error is taken over its own budget, so another deck gives nearly the same figures.
 
-    An error below one unit of roundoff counts as one: whether it is zero is luck.
+    An error below one unit of roundoff counts as one: whether it is zero is chance.
     """
     summary = {}
     for class_ in (Class.ORDINARY, Class.HARD, Class.DEGENERATE):

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..judge import Trial
 from ..properties import BrokenLawError, Method
 from ..properties.core.evidence import Evidence, Observation
 from ..properties.diagnose.arithmetic import COMMON
 from ..properties.diagnose.traits import Trait, shared_traits
-from .session import Trial
 
 LARGEST_EXPLAINED = 60
 """The laws are tried on a counterexample of up to this many numbers."""

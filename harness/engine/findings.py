@@ -1,57 +1,27 @@
-"""Sorts the failing trials by kind and class, and writes a finding for each."""
+"""Writes a finding for a group of failing trials."""
 
-from collections import defaultdict
 from collections.abc import Container, Sequence
 from typing import Any
 
 import numpy as np
 
+from ..judge import CHANGES_INPUT, UNSTABLE, WRONG_ANSWER, Failures, Fault, Judge, Trial
 from ..oracle import Rational
 from ..properties import Problem
-from ..properties.core.thresholds import Class
-from ..reports.model import Finding, Kind
+from ..reports.model import Finding
 from ..subjects.subject import Subject
 from . import diagnose
-from .investigate import exemplar, investigate
-from .luck import unlucky_stops
-from .rules import CHANGES_INPUT, UNSTABLE, WRONG_ANSWER, Fault, Rules, is_rounding_noise
+from .counterexamples import counterexample, is_noise, simplest
 from .script import script
-from .session import Session, Trial
+from .session import Session
 
 LONGEST_FRACTION = 14
 """An exact answer is written as fractions if none needs more characters."""
 _NO_RECURRENCE = " It did not do so again in a fresh process."
 
 
-def group(
-    trials: Sequence[Trial], session: Session, rules: Rules, decisive: bool
-) -> list[tuple[Fault, list[Trial]]]:
-    """Return the failing trials for each kind of fault and class of input, the gravest first."""
-    if decisive:
-        rules.unlucky = False
-        stops = [trial for trial in trials if WRONG_ANSWER in rules.faults(trial)]
-        rules.unlucky = all(map(rules.iterates, stops)) and unlucky_stops(stops, session)
-    groups: dict[tuple[Class, Fault], list[Trial]] = defaultdict(list)
-    for trial in trials:
-        for fault in rules.faults(trial):
-            if fault.counts(trial) == decisive and (decisive or fault.kind != "slow"):
-                groups[trial.class_, fault].append(trial)
-    misses = sorted(groups.get((Class.ORDINARY, WRONG_ANSWER), ()), key=lambda trial: -trial.error)
-    if misses and all(is_rounding_noise(trial, session) for trial in misses):
-        groups[Class.ORDINARY, UNSTABLE] = groups.pop((Class.ORDINARY, WRONG_ANSWER))
-    elif misses:  # the counterexample must be one of those that are not noise
-        while is_rounding_noise(first := exemplar(WRONG_ANSWER, misses), session) and misses[1:]:
-            misses.remove(first)
-        groups[Class.ORDINARY, WRONG_ANSWER] = misses
-
-    gravest: dict[tuple[Class, Kind], tuple[Fault, list[Trial]]] = {}
-    for class_, fault in sorted(groups, key=lambda key: (key[1].verdict != "wrong", key[0].turn)):
-        gravest.setdefault((class_, fault.kind), (fault, groups[class_, fault]))
-    return list(gravest.values())
-
-
 def _trigger(
-    fault: Fault, shown: Trial, failures: Sequence[Trial], peers: Sequence[Trial], rules: Rules
+    fault: Fault, shown: Trial, failures: Sequence[Trial], peers: Sequence[Trial], judge: Judge
 ) -> str | None:
     """Name what sets off a fault. That of an iterating subject shows as two kinds of miss.
 
@@ -59,55 +29,50 @@ def _trigger(
     """
     kinds = {"wrong-answer", "not-converged"}
     if fault.kind in kinds:
-        misses = dict.fromkeys(t for t in peers if any(f.kind in kinds for f in rules.faults(t)))
+        misses = dict.fromkeys(t for t in peers if any(f.kind in kinds for f in judge.faults(t)))
         passes = [trial for trial in peers if trial not in misses]
         trait = diagnose.separating_trait(shown, list(misses), passes)
         if trait or fault != WRONG_ANSWER or len(misses) == len(failures):
             return trait
-    passes = [trial for trial in peers if fault not in rules.faults(trial)]
+    passes = [trial for trial in peers if fault not in judge.faults(trial)]
     return diagnose.separating_trait(shown, failures, passes)
 
 
 def finding(
-    subject: Subject,
-    fault: Fault,
-    failures: Sequence[Trial],
-    trials: Sequence[Trial],
-    session: Session,
-    rules: Rules,
-) -> Finding | None:
-    """Investigate one group. A single timeout that does not recur is no finding."""
-    exhibit = investigate(fault, failures, session, rules)
-    if fault.kind == "slow" and not exhibit.recurs:
-        return None
-    shown, problem = exhibit.trial, exhibit.trial.problem
+    subject: Subject, group: Failures, trials: Sequence[Trial], session: Session, judge: Judge
+) -> Finding:
+    """Find a counterexample for one group of failures, and explain it by the other ``trials``."""
+    fault, failures, convention = group.fault, list(group.trials), subject.convention
+    if fault == WRONG_ANSWER:  # the counterexample must be one that is not rounding noise
+        while is_noise(first := simplest(fault, failures), session) and failures[1:]:
+            failures.remove(first)
+    example = counterexample(fault, failures, session, judge)
+    shown, problem = example.trial, example.trial.problem
     standard = problem.exam.standard
     peers = [trial for trial in trials if trial.class_ is shown.class_]
     diagnosis = law = None
     answered = fault is not CHANGES_INPUT and shown.result is not None
-    if exhibit.history:
+    if example.history:
         diagnosis = "It keeps state between calls: alone, this input passes."
     else:
         if answered:
             right = [trial for trial in peers if trial.accurate]
             diagnosis = diagnose.known_mistake(shown, failures, right)
-        diagnosis = diagnosis or _trigger(fault, shown, failures, peers, rules)
-    if diagnosis and "--penalty-scale" in diagnosis and session.scale.text != "1":
-        diagnosis += f" That is on top of the scale {session.scale.text} that was given."
+        diagnosis = diagnosis or _trigger(fault, shown, failures, peers, judge)
+    if diagnosis and "--penalty-scale" in diagnosis and convention.penalty_scale != "1":
+        diagnosis += f" That is on top of the scale {convention.penalty_scale} that was given."
     if answered:
         law = diagnose.broken_law(shown)
-    calls = [session.scale.theirs(call) for call in (*exhibit.history, problem)]
+    calls = [convention.theirs(call) for call in (*example.history, problem)]
     why = " ".join(filter(None, (diagnosis, describe(fault, shown))))
-    history = (
-        {"history": [_arguments(p, session) for p in exhibit.history]} if exhibit.history else {}
-    )
+    *earlier, last = ({name: a.tolist() for name, a in call.args.items()} for call in calls)
     return Finding(
-        kind="depends-on-history" if exhibit.history else fault.kind,
+        kind="depends-on-history" if example.history else fault.kind,
         verdict=fault.verdict if fault.counts(shown) else "certified",
         input_class=shown.class_.value,
-        message=describe(fault, shown) + _NO_RECURRENCE * (not exhibit.recurs),
+        message=describe(fault, shown) + _NO_RECURRENCE * (not example.recurs),
         diagnosis=diagnosis,
-        counterexample={**_arguments(problem, session), **history},
+        counterexample={**last, "history": earlier} if earlier else last,
         order=problem.order,
         exact=_exact(problem, shown.result or problem.exam.expected),
         got={name: a.tolist() for name, a in (shown.result or {}).items()} if answered else None,
@@ -142,10 +107,6 @@ def describe(fault: Fault, trial: Trial) -> str:
         allowed = standard.budget if fault == UNSTABLE else standard.limit
         text = f"{exam.complaint(trial.answer)} by {trial.error:.2g}, where {allows} {allowed:.2g}."
     return text
-
-
-def _arguments(problem: Problem, session: Session) -> dict[str, Any]:
-    return {name: values.tolist() for name, values in session.scale.theirs(problem).args.items()}
 
 
 def _exact(problem: Problem, names: Container[str]) -> dict[str, Any]:

@@ -4,10 +4,10 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from ..judge import Trial
 from ..properties import Problem
-from ..properties.features import FEATURES
+from ..properties.core.features import FEATURES
 from ..reports.model import FailureCounts, Kind, Outcome, without_numbers
-from .session import Trial
 
 
 def outcomes(trials: Iterable[Trial], kinds: Mapping[Trial, Sequence[Kind]]) -> list[Outcome]:

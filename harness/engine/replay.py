@@ -1,18 +1,19 @@
 """Runs a report's counterexamples again."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
+from ..judge import CHANGES_INPUT, Judge
 from ..oracle.errors import InputError
 from ..properties import Problem, method_named, pose
 from ..reports.model import Finding, Report, Result
-from ..subjects.subject import Subject
 from .job import Job
-from .rules import CHANGES_INPUT, Rules
+from .schedule import launcher
 from .session import Session
 
-_RECORDED = ("timeout", "tol", "penalty_scale")
+_RECORDED = ("timeout", "tol", "penalty_scale", "keys")
 
 
 def replay(report: Report, subject: Any = None, **keywords: Any) -> Report:
@@ -20,7 +21,8 @@ def replay(report: Report, subject: Any = None, **keywords: Any) -> Report:
 
     A report names its subjects, and never holds code or a command that is run from it.
     """
-    given = {name: report.settings.get(name) for name in _RECORDED} | keywords
+    given = {name: report.settings.get(name) for name in _RECORDED}
+    given |= {name: value for name, value in keywords.items() if value not in (None, ())}
     return replace(report, results=[_result(each, subject, given) for each in report.results])
 
 
@@ -32,26 +34,26 @@ def _result(result: Result, named: Any, keywords: Mapping[str, Any]) -> Result:
     # A built-in has usual options of its own, so those left at their defaults are spelled out.
     options = vars(method_named(result.method).options(**result.options))
     job = Job(named or result.subject, result.method, {**keywords, **options})
-    subject = job.subjects[0]
-    settings = job.settings_for(subject)
-    with job.launch(subject) as runner:
-        session = Session(runner, settings)
+    with closing(launcher(job)) as runners, runners.start(0) as runner:
+        session = Session(runner, job.subjects[0].convention)
         findings, remarks = (
-            [replace(f, reproduced=_recurs(f, subject, session, settings.tol)) for f in found]
+            [replace(finding, reproduced=_recurs(finding, session)) for finding in found]
             for found in (result.findings, result.remarks)
         )
     return replace(result, findings=findings, remarks=remarks, version=runner.version)
 
 
-def _recurs(finding: Finding, subject: Subject, session: Session, tol: float | None) -> bool:
+def _recurs(finding: Finding, session: Session) -> bool:
+    convention = session.convention
+
     def posed(arguments: Any) -> Problem:
         if not isinstance(arguments, dict):
             raise InputError("a counterexample in the report is not a mapping of arguments")
-        problem = pose(subject.method, **{**arguments, **vars(subject.options)})
-        return replace(session.scale.ours(problem), order=finding.order)
+        problem = pose(convention.method, **{**arguments, **vars(convention.options)})
+        return replace(convention.ours(problem), order=finding.order)
 
     arguments = dict(finding.counterexample)
     history = [posed(earlier) for earlier in arguments.pop("history", [])]
     trial = session.afresh(posed(arguments), history)
-    faults = Rules(tol, habitual=finding.warnings).faults(trial)
+    faults = Judge(convention.tol).used_to(finding.warnings).faults(trial)
     return any((fault == CHANGES_INPUT) == (finding.kind == "changes-input") for fault in faults)

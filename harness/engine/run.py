@@ -1,25 +1,26 @@
-"""One run: the corpus, the deck, the laws and any pursuit, and then the verdict."""
+"""One run: it tries the corpus, the deck, the laws and a search, and explains the verdict."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeAlias, TypeVar
 
+from ..judge import Decision, Failures, Judge, Trial, stability
 from ..oracle.errors import InputError
 from ..properties import BrokenLawError, Problem
-from ..properties.core.problem import Arrays as Answer
+from ..properties.core.problem import Arrays
 from ..properties.core.thresholds import Class
 from ..properties.generate import deck
 from ..reports.model import Finding, Point, Result, worst
 from ..subjects.runner import Runner
 from ..subjects.subject import Subject
-from . import findings, plan, pursuit
+from . import findings, plan, search
 from .accuracy import accuracy
-from .ledger import Ledger
+from .checks import CheckLog
 from .outcomes import failure_counts, outcomes
-from .rules import Rules, stability
-from .session import Session, Trial
-from .settings import EFFORTS, Settings
+from .retries import retry
+from .session import Session
+from .settings import Settings
 
 Progress: TypeAlias = Callable[[str, int, int], None]
 """Told the stage, the steps done in it and their total."""
@@ -29,36 +30,42 @@ T = TypeVar("T")
 
 class Run:
     def __init__(
-        self, subject: Subject, runner: Runner, settings: Settings, progress: Progress
+        self,
+        subject: Subject,
+        runner: Runner,
+        settings: Settings,
+        progress: Progress = lambda *_: None,
     ) -> None:
         self.subject, self.runner, self.settings = subject, runner, settings
         self.method, self.options = subject.method, subject.options
         self._progress = progress
-        self.session = Session(runner, settings)
-        self.rules = Rules(settings.tol)
+        self.session = Session(runner, subject.convention)
+        self.judge = Judge(subject.convention.tol)
         self.trials: dict[Problem, Trial] = {}
-        self.parts = dict.fromkeys(("corpus", "deck", "laws", "pursuit"), 0)
+        self.parts = dict.fromkeys(("corpus", "deck", "laws", "search"), 0)
         self.left_out: set[Problem] = set()
         self.skipped: set[Problem] = set()
-        self.ledger = Ledger()
+        self.checks = CheckLog()
 
     def result(self) -> Result:
         corpus = plan.corpus(self.method, self.options, self.settings.data, self.settings.cases)
         for part, name, problem in self._steps("corpus and deck", self._posed(corpus)):
-            self.ledger.enter(part, name, self.trial(problem, "corpus" if part == "case" else part))
+            self.checks.enter(part, name, self.trial(problem, "corpus" if part == "case" else part))
         dealt = list(self.trials.values())
         laws = self.laws()
         unbiased = list(self.trials.values())
-        self.pursue()
+        self.search()
         digits = {name: self._digits(problem) for name, problem in corpus.benchmarks.items()}
         ended_early = self.session.exhausted
         trials = list(self.trials.values())
         classes = Counter(trial.class_ for trial in trials)
         if not classes[Class.ORDINARY]:
             raise InputError("the exclusions leave no ordinary problem to judge by")
-        found = self.findings(trials, decisive=True)
-        verdict = worst(finding.verdict for finding in found)
-        remarks = [] if verdict == "wrong" else self.findings(trials, decisive=False)
+        decision = self.decide(trials)
+        verdict, found = decision.verdict, self.explain(decision.failures, trials, decision.judge)
+        remarks = (
+            [] if verdict == "wrong" else self.explain(decision.remarks, trials, decision.judge)
+        )
         shown = verdict != "wrong" and not ended_early
         shares = (
             t.error / t.problem.exam.standard.limit for t in trials if t.accurate and t.decisive
@@ -67,25 +74,26 @@ class Run:
             subject=self.subject.name,
             version=self.runner.version,
             method=self.method.name,
-            options=self.subject.stated_options,
+            options=self.subject.convention.stated_options,
             verdict=verdict,
             stability=stability(trials, self.method.stabilities) if shown else None,
             problems=len(trials),
             parts=self.parts,
             classes={class_.value: classes[class_] for class_ in Class if classes[class_]},
-            refusals=sum(map(self.rules.refused, trials)),
+            refusals=sum(map(self.judge.refused, trials)),
             skipped=len(self.skipped),
             headroom=max(shares, default=None),
             laws=laws,
             digits=digits,
             accuracy=accuracy(unbiased),
-            checks=self.ledger.checks(
+            checks=self.checks.summary(
                 plan.outline(self.method, self.options, corpus), corpus, found
             ),
-            outcomes=outcomes(trials, self.ledger.kinds(found)),
-            failure_counts=failure_counts(dealt, self.ledger.kinds(found)),
+            outcomes=outcomes(trials, self.checks.kinds(found)),
+            failure_counts=failure_counts(dealt, self.checks.kinds(found)),
             findings=found,
             remarks=remarks,
+            judged_keys=self._keys(trials),
             loadable=self.subject.loadable,
             points=[self._point(t) for t in trials if t.class_ in (Class.ORDINARY, Class.HARD)],
             sample=_sample(trials),
@@ -103,27 +111,24 @@ class Run:
         posed += [("deck", plan.deck_check(p.exam.standard.class_), p) for p in self._deck()]
         return sorted(posed, key=lambda item: _turn(item[-1]))
 
-    def pursue(self) -> None:
+    def search(self) -> None:
         trials = list(self.trials.values())
-        so_far, witnesses = self.rules.verdict(trials), 0
-        seed, scale = self.settings.seed, EFFORTS[self.settings.effort]
-        late = self.session.lingered + pursuit.SECONDS
-        for problem in pursuit.problems(trials, self.rules, so_far, seed, scale):
+        so_far, misses = self.judge.provisional_verdict(trials), 0
+        deadline = self.session.seconds_in_slow_calls + search.SECONDS
+        seed, scale = self.settings.seed, self.settings.scale
+        for problem in search.problems(trials, self.judge, so_far, seed, scale):
             check = plan.deck_check(problem.exam.standard.class_)
-            if trial := self.ledger.enter("deck", check, self.trial(problem, "pursuit")):
-                witnesses += worst([so_far, self.rules.verdict([trial])]) != so_far
-            if (
-                witnesses == pursuit.WITNESSES
-                or self.session.exhausted
-                or self.session.lingered > late
-            ):
+            if trial := self.checks.enter("deck", check, self.trial(problem, "search")):
+                misses += worst([so_far, self.judge.provisional_verdict([trial])]) != so_far
+            late = self.session.seconds_in_slow_calls > deadline
+            if misses == search.ENOUGH_MISSES or self.session.exhausted or late:
                 break
 
     def _deck(self) -> Iterator[Problem]:
-        seed, scale = self.settings.seed, EFFORTS[self.settings.effort]
-        for family in self._steps("solving exactly", deck.recipes_for(self.method, self.options)):
+        seed, scale = self.settings.seed, self.settings.scale
+        for recipe in self._steps("solving exactly", deck.recipes_for(self.method, self.options)):
             self.runner.poll()  # the subject loads meanwhile
-            yield from plan.dealt(self.method, self.options, family, seed, max(scale, family.rare))
+            yield from plan.dealt(self.method, self.options, recipe, seed, max(scale, recipe.rare))
 
     def trial(self, problem: Problem, part: str) -> Trial | None:
         """Return the trial of a problem, making it if this is the first time of asking."""
@@ -135,20 +140,20 @@ class Run:
             self.skipped.add(problem)
         else:
             self.trials[problem] = self.session.attempt(problem)
-            self.rules.observe(self.trials[problem])
+            self.judge = self.judge.after(self.trials[problem])
             self.parts[part] += 1
         return self.trials.get(problem)
 
     def laws(self) -> dict[str, dict[str, int]]:
         """Run the laws. Each call that they make is also a trial, judged like any other."""
 
-        def solver(name: str, problem: Problem) -> Answer | None:
-            trial = self.ledger.enter("law", name, self.trial(problem, "laws"))
-            if trial is None or (not trial.accurate and not self.rules.faults(trial)):
+        def solver(name: str, problem: Problem) -> Arrays | None:
+            trial = self.checks.enter("law", name, self.trial(problem, "laws"))
+            if trial is None or (not trial.accurate and not self.judge.faults(trial)):
                 return None
             return trial.answer
 
-        seed, scale = self.settings.seed, EFFORTS[self.settings.effort]
+        seed, scale = self.settings.seed, self.settings.scale
         tally = {}
         for name, law in self._steps("laws", list(plan.laws(self.method, self.options).items())):
             counts = tally[name] = {"held": 0, "broken": 0}
@@ -157,7 +162,7 @@ class Run:
                     counts["held"] += law.check(problem, partial(solver, name))
                 except BrokenLawError as error:
                     counts["broken"] += 1
-                    self.ledger.breaches.setdefault(name, str(error))
+                    self.checks.breaches.setdefault(name, str(error))
         return tally
 
     def _digits(self, problem: Problem) -> float | None:
@@ -167,23 +172,34 @@ class Run:
             trial = self.session.attempt(problem)
         return None if trial is None or trial.answer is None else problem.exam.digits(trial.answer)
 
-    def findings(self, trials: list[Trial], decisive: bool) -> list[Finding]:
-        """Investigate the faults that touch the verdict, or else those that do not."""
-        groups = findings.group(trials, self.session, self.rules, decisive)
+    def decide(self, trials: Sequence[Trial]) -> Decision:
+        """Try the doubtful misses again, and ask the judge."""
+        return self.judge.decide(trials, retry(trials, self.judge, self.session))
+
+    def explain(
+        self, groups: Sequence[Failures], trials: Sequence[Trial], judge: Judge
+    ) -> list[Finding]:
         found = []
-        for fault, failures in self._steps("shrinking", groups):
-            chosen = [trial for trial in trials if trial.decisive == failures[0].decisive]
-            if finding := findings.finding(
-                self.subject, fault, failures, chosen, self.session, self.rules
-            ):
-                found.append(finding)
-                self.ledger.blame(finding, fault, failures)
+        for group in self._steps("shrinking", groups):
+            peers = [trial for trial in trials if trial.decisive == group.trials[0].decisive]
+            found.append(findings.finding(self.subject, group, peers, self.session, judge))
+            self.checks.attach(found[-1], *group)
         return found
+
+    def _keys(self, trials: Sequence[Trial]) -> dict[str, str]:
+        """Return the subject's own key for each of its named results that was judged."""
+        keys: dict[str, str] = {}
+        for trial in trials:
+            returned, judged = trial.outcome.returned, trial.result or {}
+            if isinstance(returned, dict) and not judged.keys() <= keys.keys():
+                names = self.subject.convention.names(returned)
+                keys |= {ours: names[ours] for ours in judged if ours in names}
+        return {ours: keys[ours] for ours in self.method.returns if ours in keys}
 
     def _point(self, trial: Trial) -> Point:
         standard = trial.problem.exam.standard
-        failed = "refused" if self.rules.refused(trial) else "missed"
-        outcome = "passed" if self.rules.passed(trial) else failed
+        failed = "refused" if self.judge.refused(trial) else "missed"
+        outcome = "passed" if self.judge.passed(trial) else failed
         return Point(standard.condition, trial.error, standard.limit, outcome)
 
     def _notes(self, corpus: plan.Corpus, ended_early: bool) -> Iterator[str]:
@@ -192,14 +208,21 @@ class Run:
         if not self.runner.isolated:
             yield "It ran in the caller's process, so no finding was confirmed in a fresh one."
         if self.left_out:
-            yield f"{len(self.left_out)} more were left out: {', '.join(self.settings.exclude)}."
+            excluded = self.subject.convention.exclude
+            yield f"{len(self.left_out)} more were left out: {', '.join(excluded)}."
         if corpus.without_data:
-            yield f"Cases skipped for want of their files from --data: {len(corpus.without_data)}."
+            yield f"{_cases_need(len(corpus.without_data))} data that are not shipped; see --data."
         if printed := sum(trial.outcome.printed for trial in self.trials.values()):
             yield f"It printed on {printed} calls, which is no fault. The text was discarded."
+        if self.subject.note:
+            yield self.subject.note
 
 
-def _sample(trials: Sequence[Trial]) -> tuple[Answer, Answer] | None:
+def _cases_need(count: int) -> str:
+    return "1 case needs" if count == 1 else f"{count} cases need"
+
+
+def _sample(trials: Sequence[Trial]) -> tuple[Arrays, Arrays] | None:
     """Pick an ordinary problem whose answer is about the size that suits a chart."""
     pairs = [
         (t.problem.exam.expected, t.answer)

@@ -2,18 +2,20 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from ..judge import Trial
 from ..properties import Problem
+from ..properties.core.convention import Convention
 from ..properties.core.problem import Arrays
 from ..properties.core.thresholds import Class
-from ..subjects import commands, estimators
+from ..subjects import commands, wire
+from ..subjects.estimator_source import adapter
 from ..subjects.languages import OCTAVE, PYTHON, Language, R
-from ..subjects.subject import Subject
-from .session import Trial
+from ..subjects.subject import BuiltIn, Command, Function, Source, Subject
 
 _SPELLING = {
     PYTHON: {
@@ -24,7 +26,7 @@ _SPELLING = {
         "all": "np.all({})",
         "product": "{} @ np.reshape({}, np.shape(exact))",
         "size": "np.size({})",
-        "named": "answer[{!r}]",
+        "named": "[{!r}]",
         "item": "answer[{0}]",
         "or": "{} or {}",
     },
@@ -36,7 +38,7 @@ _SPELLING = {
         "all": "all({})",
         "product": "{} %*% matrix({}, NROW(exact))",
         "size": "length({})",
-        "named": "answer${}",
+        "named": "[[{!r}]]",
         "item": "answer[[{1}]]",
         "or": "{} || {}",
     },
@@ -48,7 +50,7 @@ _SPELLING = {
         "all": "all({})",
         "product": "{} * reshape({}, size(exact))",
         "size": "numel({})",
-        "named": "answer.{}",
+        "named": ".{}",
         "item": "answer{{{1}}}",
         "or": "{} || {}",
     },
@@ -67,46 +69,51 @@ def script(
     title = f"{subject.name} as {subject.method.name}: {why}"
     comment = textwrap.fill(title, 96, initial_indent="# ", subsequent_indent="# ")
     comment = "".join(char if char.isprintable() or char == "\n" else " " for char in comment)
-    code, language = subject.code, subject.language or PYTHON
-    own = language is not PYTHON and not callable(code) and code["function"]
-    writer = _Writer(language, trial, language.callee(own or "fit"))
+    code, language = subject.code, subject.language
+    own_file = isinstance(code, Source) and language is not PYTHON
+    callee = language.callee(code.function if isinstance(code, Source) and own_file else "fit")
+    writer = _Writer(language, trial, callee, subject.convention)
     body = [
         line for call in calls for line in writer.call(call, last=call is calls[-1], keep=changes)
     ]
     body += writer.unchanged() if changes else writer.right_answer()
-    if language is R and not subject.declares:  # the file's own globals stay as they are
+    if language is R and own_file:  # the file's own globals stay as they are
         body = ["local({", *(f"  {line}" for line in body), "})"]
-    return "\n".join([comment, _definition(subject, language, estimator), "", *body]) + "\n"
+    return "\n".join([comment, _definition(subject, estimator), "", *body]) + "\n"
 
 
-def _definition(subject: Subject, language: Language, estimator: bool) -> str:
+def _definition(subject: Subject, estimator: bool) -> str:
+    """Return the lines that load the subject, which in Python name it ``fit``."""
     code = subject.code
-    if callable(code):
-        module, name = getattr(code, "__module__", None), getattr(code, "__qualname__", "<")
+    if isinstance(code, BuiltIn):
+        return code.text
+    if isinstance(code, Command):
+        quoted = map(inspect.getsource, (wire.pack, wire.unpack, commands.as_function))
+        head = "from __future__ import annotations\nimport re, subprocess\nimport numpy as np\n"
+        return "\n\n".join([head, *quoted, f"fit = as_function({code.words!r})\n"])
+    if isinstance(code, Function):
+        module, name = (
+            getattr(code.given, "__module__", None),
+            getattr(code.given, "__qualname__", "<"),
+        )
         if module in (None, "__main__") or "<" in name:
             return "import numpy as np\n\n# Define fit here, as the function that was certified.\n"
-        return language.load(str(module), name)
-    if "text" in code:
-        return str(code["text"])
-    if "command" in code:
-        return _quoting(commands.as_function, "import numpy as np\n", repr(code["command"]))
-    text = language.load(code["source"], code["function"])
-    if not estimator:
-        return text
-    given = code["arguments"], code["options"]["intercept"], code["options"]["positive"]
-    return _quoting(estimators.as_function, text, "fit", *map(repr, given))
-
-
-def _quoting(adapter: Callable[..., Any], head: str, *arguments: str) -> str:
-    use = f"fit = {adapter.__name__}({', '.join(arguments)})"
-    return f"from __future__ import annotations\n{head}\n\n{inspect.getsource(adapter)}\n\n{use}\n"
+        code = Source(PYTHON, str(module), name)
+    text = code.text
+    if estimator:
+        return f"{text}estimator = module.{code.function}\n\n{adapter(subject.convention)}"
+    return f"{text}fit = module.{code.function}\n" if code.language is PYTHON else text
 
 
 class _Writer:
-    def __init__(self, language: Language, trial: Trial, callee: str) -> None:
+    def __init__(
+        self, language: Language, trial: Trial, callee: str, convention: Convention
+    ) -> None:
         self.language, self.trial, self.callee = language, trial, callee
         self.exam, self.words = trial.problem.exam, _SPELLING[language]
-        self.names = list(trial.problem.args)
+        self.names, returned = list(trial.problem.args), trial.outcome.returned
+        self.keys = convention.names(returned) if isinstance(returned, dict) else {}
+        """The subject's own key for each result."""
 
     def let(self, name: str, value: Any) -> str:
         text = value if isinstance(value, str) else self.language.literal(np.asarray(value))
@@ -186,7 +193,8 @@ class _Writer:
     def _part(self, name: str) -> str:
         returns = self.trial.problem.method.returns
         if self._named:
-            return self.say("named", name)
+            path = self.keys.get(name, name).split("/")
+            return "answer" + "".join(self.say("named", key) for key in path)
         if len(returns) == 1 or self.trial.result is None:
             return "answer"
         place = returns.index(name)

@@ -1,60 +1,48 @@
 """How a run is made, as opposed to what the subject implements."""
 
-import math
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self, get_args
+
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from ..oracle.errors import InputError, unknown
-from ..properties.diagnose.features import FEATURES
-from .penalty_scale import PenaltyScale
+from ..properties.core.validation import Keywords, several
+from ..reports.model import Requirement
 
 EFFORTS = {"quick": 0.25, "normal": 1.0, "thorough": 5.0}
 """The share of each quota that is drawn."""
 
 
-@dataclass(frozen=True)
-class Settings:
-    seed: int = 0
+class Settings(Keywords):
+    seed: Annotated[int, Field(ge=0)] = 0
     effort: str = "normal"
-    timeout: float = 5.0
-    tol: float | None = None
-    exclude: tuple[str, ...] = ()
+    timeout: Annotated[float, Field(gt=0)] = 5.0
     data: Path | None = None
-    penalty_scale: str = "1"
-    cases: tuple[Path, ...] = ()
+    cases: Annotated[tuple[Path, ...], BeforeValidator(several)] = ()
+    require: Requirement = "certified"
+    python: str | Path | None = None
+    isolate: bool = True
+    jobs: Annotated[int, Field(ge=1)] | None = None
+    scheduler: str | None = None
+    baseline: Path | None = None
+    update_baseline: bool = False
 
+    @property
+    def scale(self) -> float:
+        return EFFORTS[self.effort]
+
+    @field_validator("effort", "require", mode="before")
     @classmethod
-    def read(cls, given: Mapping[str, Any]) -> Self:
-        """Take the values in the looser forms in which callers give them."""
-        readers: dict[str, Callable[[Any], Any]] = {
-            "seed": lambda seed: int(seed) if isinstance(seed, Integral) else seed,
-            "exclude": _several,
-            "data": Path,
-            "cases": lambda paths: tuple(map(Path, _several(paths))),
-            "penalty_scale": str,
-        }
-        return cls(**{k: readers[k](v) if k in readers else v for k, v in given.items()})
+    def _one_of_its_choices(cls, given: Any, field: ValidationInfo) -> Any:
+        choices = tuple(EFFORTS) if field.field_name == "effort" else get_args(Requirement)
+        if given not in choices:
+            raise unknown(f"value of {field.field_name}", given, choices)
+        return given
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.seed, int) or self.seed < 0:
-            raise InputError(f"the seed must be a whole number, 0 or more, not {self.seed!r}")
-        if self.effort not in EFFORTS:
-            raise unknown("effort", self.effort, EFFORTS)
-        if not (isinstance(self.timeout, Real) and 0 < self.timeout < math.inf):
-            raise InputError(
-                f"the timeout must be a positive number of seconds, not {self.timeout!r}"
-            )
-        if self.tol is not None and not (isinstance(self.tol, Real) and 0 < self.tol < 1):
-            raise InputError(f"tol must be between 0 and 1, not {self.tol!r}")
-        for name in set(self.exclude) - FEATURES.keys():
-            raise unknown("kind of input", name, FEATURES)
-        PenaltyScale(self.penalty_scale)
+    @model_validator(mode="after")
+    def _files_are_there(self) -> Self:
         if self.data is not None and not self.data.is_dir():
             raise InputError(f"there is no data folder {self.data}")
-
-
-def _several(given: Any) -> tuple[Any, ...]:
-    return (given,) if isinstance(given, str) or not isinstance(given, Iterable) else tuple(given)
+        if self.update_baseline and not self.baseline:
+            raise InputError("there is no baseline to update: name its file")
+        return self

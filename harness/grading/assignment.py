@@ -14,6 +14,7 @@ from ..cases.document import Document
 from ..engine.settings import Settings
 from ..oracle.errors import InputError
 from ..properties import Method, Options, method_named
+from ..properties.core.convention import Convention, Declarations
 from .forms import Form, Weight
 
 VERSION = 1
@@ -69,6 +70,7 @@ class Task(Form):
     penalty_scale: str = "1"
     tol: float | None = None
     exclude: Annotated[list[str], _ONE_OR_MORE] = Field([])
+    keys: str | dict[str, str | None] | None = None
     effort: str = "normal"
     timeout: Seconds = 5
     budget: Seconds = 30
@@ -81,9 +83,7 @@ class Task(Form):
 
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:
-        _ = self.options, self.settings(0)
-        if self.penalty_scale != "1" and not any(a.penalty for a in self.record.arguments):
-            raise InputError(f"{self.method} has no penalty to scale")
+        _ = self.convention, Settings.of(effort=self.effort)
         return self
 
     @property
@@ -95,16 +95,13 @@ class Task(Form):
         return self.record.options(**self.model_dump(include=set(Options.__annotations__)))
 
     @property
-    def arguments(self) -> list[str]:
-        return [argument.name for argument in self.record.signature(self.options)]
+    def convention(self) -> Convention:
+        declared = self.model_dump(include=set(Declarations.model_fields))
+        return Convention.of(method=self.record, options=self.options, **declared)
 
     @property
     def call(self) -> str:
-        return f"{self.function}({', '.join(self.arguments)})"
-
-    def settings(self, seed: int) -> Settings:
-        given = self.model_dump(include={"effort", "timeout", "tol", "exclude", "penalty_scale"})
-        return Settings.read({**given, "seed": seed})
+        return f"{self.function}({', '.join(self.convention.arguments)})"
 
 
 class Assignment(Form):

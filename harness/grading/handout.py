@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from .. import outputs
-from ..engine.rules import GENTLE_EXCESS, ORTHOGONAL_ERROR
+from ..judge import GENTLE_EXCESS, ORTHOGONAL_ERROR
 from ..oracle.errors import InputError
 from ..properties import method_named
 from ..properties.core.thresholds import PRECISIONS

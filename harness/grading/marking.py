@@ -8,18 +8,19 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from ..engine.rules import CHANGES_INPUT
 from ..engine.run import Run
-from ..engine.session import Session, Trial
+from ..engine.session import Session
 from ..engine.settings import Settings
+from ..judge import CHANGES_INPUT, Trial
 from ..oracle.errors import InputError
 from ..properties import Problem
 from ..properties.core.calls import Outcome
+from ..properties.core.convention import Convention
 from ..reports.model import Finding, worst
 from ..reports.strict_json import plain
-from ..subjects.subject import Subject
+from ..subjects.languages import PYTHON
+from ..subjects.subject import Source, Subject
 from .assignment import Rubric, Task
-from .conditions import where_it_fails
 from .marks import Mark, plain_finding
 from .problems import problems
 from .runner import BANNED, StudentRunner
@@ -35,27 +36,25 @@ ENOUGH_TRIALS = 150
 class _Budgeted(Session):
     """Once the problems have used the budget, shrinking may use half as much again."""
 
-    def __init__(self, runner: StudentRunner, settings: Settings, budget: float) -> None:
-        super().__init__(runner, settings)
+    def __init__(self, runner: StudentRunner, convention: Convention, budget: float) -> None:
+        super().__init__(runner, convention)
         self._timed, self._limit = runner, 1.5 * budget
 
     def admits(self, problem: Problem) -> bool:
         return self._timed.seconds <= self._limit and super().admits(problem)
 
-    def check_setting(self, outcome: Outcome) -> None:
-        """A class is marked to the end. The instructor is told of a library that is missing."""
+    def check_setup(self, outcome: Outcome) -> None:
+        """A class is marked to the end. The instructor is told of what could not be judged."""
 
 
 class Marking(Run):
     runner: StudentRunner
 
     def __init__(self, task: Task, seed: int, file: str, runner: StudentRunner) -> None:
-        subject = Subject(
-            file, task.record, task.options, {"source": file, "function": task.function}
-        )
-        super().__init__(subject, runner, task.settings(seed), lambda *_: None)
+        subject = Subject(file, task.convention, Source(PYTHON, file, task.function))
+        super().__init__(subject, runner, Settings(seed=seed, effort=task.effort))
         self.task, self.lines = task, problems(task, seed)
-        self.session = _Budgeted(runner, self.settings, task.budget)
+        self.session = _Budgeted(runner, subject.convention, task.budget)
         self.missed, self.wrong = Counter[str](), Counter[str]()
         self.banned: dict[str, str] = {}
         """The first banned call on each line's problems."""
@@ -95,10 +94,14 @@ class Marking(Run):
             if trial := self.trial(problem, "corpus" if line == "examples" else "deck"):
                 self._count(trial, line)
         trials = [trial for problem, trial in self.trials.items() if self.lines[problem] in lines]
-        return [] if self._ban() else self.findings(trials, decisive=True)
+        if self._ban():
+            return []
+        decision = self.decide(trials)
+        self.judge = decision.judge
+        return self.explain(decision.failures, trials, self.judge)
 
     def _count(self, trial: Trial, line: str) -> None:
-        faults = [fault for fault in self.rules.faults(trial) if fault is not CHANGES_INPUT]
+        faults = [fault for fault in self.judge.faults(trial) if fault is not CHANGES_INPUT]
         self.missed[line] += bool(faults)
         self.wrong[line] += any(fault.verdict == "wrong" for fault in faults)
         if trial.outcome.detail.startswith(BANNED):
@@ -123,6 +126,16 @@ class Marking(Run):
         for ban in dict.fromkeys(self.banned.values()):
             notes.append(f"On hard or singular problems it calls {ban}, which this task bans.")
             attention = f"It falls back on {ban}, which is banned. That has cost nothing."
+        returned = (trial.outcome.returned for trial in self.trials.values())
+        unjudged = {key for each in returned for key in self.subject.convention.unjudged(each)}
+        if keys := ", ".join(sorted(unjudged)[:10])[:200]:
+            known = ", ".join(self.method.returns)
+            notes.append(
+                f"What it returns under {keys} was not judged. The task's names are {known}."
+            )
+            attention = (
+                f"It returns numbers under {keys}, which were not judged: see the task's keys."
+            )
         if self.cut_short and verdict != "broken":
             cause = "hung or died too often" if self.session.exhausted else "used up its time"
             notes.append(f"It {cause}, so it was judged on {len(self.trials)} problems only.")
@@ -149,13 +162,15 @@ class Marking(Run):
             message = f"It was still running after {self.task.timeout:g} s of CPU time{where}."
             finding = replace(finding, message=message)
         elif finding.verdict == "wrong" and not finding.diagnosis:
-            failed = {
-                problem: not self.rules.passed(trial)
-                for problem, trial in self.trials.items()
-                if not self.rules.refused(trial)
-            }
-            if any(failed.values()) and self.runner.answered:
-                finding = replace(finding, diagnosis=where_it_fails(failed))
+            failed = [
+                not self.judge.passed(t) for t in self.trials.values() if not self.judge.refused(t)
+            ]
+            if any(failed) and self.runner.answered:
+                share = f"{sum(failed)} of" if not all(failed) else "all"
+                finding = replace(
+                    finding,
+                    diagnosis=f"It fails on {share} the {len(failed)} problems that were tried.",
+                )
         elif finding.diagnosis:
             sentences = re.split(r"(?<=\.) ", finding.diagnosis)
             finding = replace(finding, diagnosis=" ".join(s for s in sentences if " --" not in s))

@@ -9,8 +9,8 @@ from ..engine import plan
 from ..engine.settings import EFFORTS
 from ..oracle.errors import InputError
 from ..properties import Method, Options, Problem
+from ..properties.core.features import FEATURES
 from ..properties.core.thresholds import Class
-from ..properties.diagnose.features import FEATURES
 from ..properties.generate import deck
 from .assignment import Task
 

@@ -13,7 +13,7 @@ import psutil
 from ..oracle.errors import InputError
 from ..properties.core.calls import Outcome
 from ..subjects.piped import Child, Piped
-from ..subjects.processes import family
+from ..subjects.processes import process_tree
 from .assignment import Task
 from .sandbox import MEGABYTE, Sandbox
 
@@ -35,7 +35,7 @@ class _Group(Child):
 
     def worker(self, pid: int) -> psutil.Process:
         """The id is the one seen inside the sandbox. Only a descendant can be meant."""
-        for process in family(self.process):
+        for process in process_tree(self.process):
             with contextlib.suppress(OSError):
                 if _inner_id(process.pid) == pid:
                     return process
@@ -52,7 +52,7 @@ class StudentRunner(Piped):
         orders = {
             **task.model_dump(include={"function", "ban", "timeout"}),
             "file": file,
-            "arguments": task.arguments,
+            "arguments": task.convention.arguments,
             "call": task.call,
         }
 
@@ -88,10 +88,10 @@ class StudentRunner(Piped):
             return Outcome(failure="timeout", detail=outcome.detail.removeprefix(_LATE))
         return outcome
 
-    def _greet(self, line: str | None) -> None:
+    def _read_greeting(self, line: str | None) -> None:
         if line == "began":
             self.began = True
         elif line is None or not line.startswith("note "):
-            super()._greet(line)
+            super()._read_greeting(line)
         elif (note := line.removeprefix("note ")[:600]) not in self.notes:
             self.notes.append(note)

@@ -64,7 +64,7 @@ def _write(path: Path, record: _State | Mark) -> None:
 def key(student: str, task: Task, seed: int, file: str, submitted: Files, python: str) -> str:
     """Digest all that a mark depends on. Points and the rubric are not among it."""
     contents = {name: hashlib.sha256(p.read_bytes()).hexdigest() for name, p in submitted.items()}
-    asked = task.model_dump(exclude={"points", "rubric"})
+    asked = task.model_dump(exclude={"points", "rubric"} | (set() if task.keys else {"keys"}))
     facts = [student, asked, seed, file, contents, python, _versions()]
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:32]
 

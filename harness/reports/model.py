@@ -144,7 +144,7 @@ class Result:
     problems: int
     """The number that were judged."""
     parts: dict[str, int]
-    """How many came from the corpus, the deck, the laws and the extra draws after near misses."""
+    """How many came from the corpus, the deck, the laws and the search around near misses."""
     classes: dict[str, int]
     refusals: int
     """Problems that are not ordinary, on which it failed loudly."""
@@ -172,6 +172,8 @@ class Result:
     """For each class of problem, and each feature that ``--exclude`` can name."""
     loadable: bool = False
     """Whether ``subject`` is a name by which it can be loaded again."""
+    judged_keys: dict[str, str] = field(default_factory=dict)
+    """If it returns its results by name: those that were judged, each with its own key."""
     # The rest are for charts, and stay out of the JSON.
     points: list[Point] = field(default_factory=list)
     sample: tuple[dict[str, Any], dict[str, Any]] | None = None

@@ -89,6 +89,11 @@ def _body(result: Result) -> Iterator[str]:
             yield from (f"  {line}" for line in _example(remark, ""))
     if result.digits and result.verdict != "wrong":
         yield from _digits(result.digits)
+    if result.judged_keys:
+        named = (
+            ours if ours == key else f"{key} as {ours}" for ours, key in result.judged_keys.items()
+        )
+        yield from _wrap(f"Keys judged: {', '.join(named)}.")
     parts = ", ".join(f"{count} from the {part}" for part, count in result.parts.items() if count)
     totals = [f"{result.problems} problems: {parts}"]
     totals += [f"{result.refusals} refused loudly"] * bool(result.refusals)

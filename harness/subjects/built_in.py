@@ -10,9 +10,9 @@ from ..properties.core.calls import Outcome
 from ..properties.generate import deck
 from .languages import PYTHON
 from .runner import Runner
-from .subject import Subject
+from .subject import BuiltIn, Subject
 
-_WARM_UP_FAMILIES = 2
+_WARM_UP_RECIPES = 2
 """A deck begins with general designs and single columns, which are of different types to Numba."""
 
 _TOGETHER = """
@@ -25,31 +25,27 @@ def fit(place, *arguments):
 """
 
 
-def warmed(subject: Subject) -> Subject:
-    """Return a subject that compiles on first use as one that is called while it loads."""
-    if not subject.declares.get("compiles"):
-        return subject
+def warm_up(subject: Subject) -> str:
+    """Return lines that call a subject a few times, so that it compiles while it loads."""
     method, options = subject.method, subject.options
     calls = [
         ", ".join(PYTHON.literal(np.asarray(value)) for value in problem.arguments())
-        for family in method.recipes[:_WARM_UP_FAMILIES]
-        for problem in deck.deal(method, options, family, 0, 0.25)
+        for recipe in method.recipes[:_WARM_UP_RECIPES]
+        for problem in deck.deal(method, options, recipe, 0, 0.25)
     ]
-    text = "".join(f"try: fit({call})\nexcept Exception: pass\n" for call in calls)
-    return _with_text(subject, _text(subject) + text)
+    return "".join(f"try: fit({call})\nexcept Exception: pass\n" for call in calls)
 
 
-def can_share(subjects: Sequence[Subject]) -> bool:
-    """Whether these are several solvers of a Python library, quick to load together."""
-    return len(subjects) > 1 and all(
-        each.language is PYTHON and not each.declares.get("compiles") for each in subjects
-    )
+def together(subjects: Sequence[Subject]) -> Subject | None:
+    """Return one subject whose first argument says which of these is meant.
 
-
-def together(subjects: Sequence[Subject]) -> Subject:
-    """Return one subject whose first argument says which of these is meant."""
-    texts = [_text(each) for each in subjects]
-    return _with_text(subjects[0], _TOGETHER.format(count=len(texts), texts=texts))
+    None is for subjects that are not several solvers of a Python library, quick to load together.
+    """
+    codes = [each.code for each in subjects if isinstance(each.code, BuiltIn)]
+    if len(codes) < 2 or any(code.language is not PYTHON or code.compiles for code in codes):
+        return None
+    text = _TOGETHER.format(count=len(codes), texts=[code.text for code in codes])
+    return replace(subjects[0], code=replace(codes[0], text=text))
 
 
 class Member(Runner):
@@ -72,13 +68,3 @@ class Member(Runner):
 
     def close(self) -> None:
         """The others still need the process."""
-
-
-def _text(subject: Subject) -> str:
-    assert not callable(subject.code)
-    return str(subject.code["text"])
-
-
-def _with_text(subject: Subject, text: str) -> Subject:
-    assert not callable(subject.code)
-    return replace(subject, code={**subject.code, "text": text})

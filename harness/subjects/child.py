@@ -11,7 +11,6 @@ import ctypes
 import os
 import signal
 import sys
-import threading
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -56,7 +55,8 @@ def can_fork() -> bool:
     """Whether a fork of this process would work: one whose library runs threads might hang.
 
     BLAS stops its own threads for a fork, so they are counted after a trial. The allocator's
-    thread, which Arrow starts when pandas is imported, is made to survive one.
+    thread, which Arrow starts when pandas is imported, is made to survive one. So are Python's
+    own threads, including those that ``threading`` does not know of, such as pytest-xdist's.
     """
     if sys.platform != "linux":
         return False
@@ -70,12 +70,12 @@ def can_fork() -> bool:
         names = [path.read_bytes().strip() for path in Path("/proc/self/task").glob("*/comm")]
     except OSError:  # a thread has just ended
         return False
-    return sum(name != b"jemalloc_bg_thd" for name in names) <= threading.active_count()
+    return sum(name != b"jemalloc_bg_thd" for name in names) <= len(sys._current_frames())
 
 
 def supervise(fit: Callable[..., Any], requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
     end_with_parent()
-    forking = can_fork() and threading.active_count() == 1
+    forking = can_fork() and len(sys._current_frames()) == 1
     while forking:
         pid = os.fork()
         if not pid:

@@ -1,17 +1,15 @@
-"""Makes ``fit`` of a scikit-learn-style estimator. It runs in the child, on Python 3.7 too.
-
-A finding's script quotes ``as_function``, which therefore uses nothing of lsqcert.
-"""
+"""Recognises a scikit-learn-style estimator. It runs in the child, on Python 3.7 too."""
 
 from __future__ import annotations
 
 import inspect
+import re
 from typing import Any
 
-import numpy as np
-
-UNREADABLE = "AttributeError: the fitted estimator has no "
-"""How ``as_function`` fails on an estimator that keeps its answer elsewhere."""
+VERSION = "its fit and coef_, and an intercept only under --intercept"
+"""Stands in for a version, to say that the subject is an estimator."""
+UNREADABLE = re.compile(r"AttributeError: .* has no attribute '(coef_|intercept_)'")
+"""How a call fails on an estimator that keeps its answer elsewhere."""
 
 
 def is_estimator(thing: Any) -> bool:
@@ -21,7 +19,7 @@ def is_estimator(thing: Any) -> bool:
 
 
 def lack(model: Any, names: list[str], intercept: str) -> str:
-    """Say what keeps ``as_function`` from driving this instance. Empty if nothing does."""
+    """Say what keeps this instance from being called as a function. Empty if nothing does."""
     if hasattr(model, "steps"):
         return "is a pipeline, whose coefficients need not be those of X: wrap it in a function"
     if intercept == "none" and not hasattr(model, "fit_intercept"):
@@ -47,29 +45,18 @@ def _takes_weights(fit: Any) -> bool:
     return True
 
 
-def as_function(estimator: Any, names: list[str], intercept: str, positive: bool) -> Any:
+def configured(estimator: Any, fit_intercept: bool, positive: bool, **given: Any) -> Any:
+    """Return a fresh copy of an estimator, with these parameters set."""
     import copy
 
-    def fit(*arguments: Any) -> Any:
-        model = estimator() if isinstance(estimator, type) else copy.deepcopy(estimator)
-        X, y, given = arguments[0], arguments[1], dict(zip(names[2:], arguments[2:]))
-        weights = {"sample_weight": given.pop("w")} if "w" in given else {}
-        if "l1" in given and not hasattr(model, "l1"):
-            l1, l2 = given.pop("l1"), given.pop("l2")
-            given.update(alpha=l1 + l2, l1_ratio=l1 / (l1 + l2) if l1 + l2 else 1.0)
-        for name, value in given.items():
-            usual = {"lam": "alpha", "k": "n_components"}.get(name, name)
-            setattr(model, name if hasattr(model, name) else usual, value)
-        for name, value in (("fit_intercept", intercept != "none"), ("positive", positive)):
-            if hasattr(model, name):
-                setattr(model, name, value)
-        model.fit(X, y, **weights)
-        for name in ["coef_"] + ["intercept_"] * (intercept != "none"):
-            if not hasattr(model, name):
-                raise AttributeError(f"the fitted estimator has no {name}")
-        slopes = np.transpose(model.coef_).reshape(X.shape[1:] + y.shape[1:])
-        if intercept == "none":
-            return slopes
-        return np.insert(slopes, 0 if intercept == "first" else len(slopes), model.intercept_, 0)
-
-    return fit
+    model = estimator() if isinstance(estimator, type) else copy.deepcopy(estimator)
+    if "l1" in given and not hasattr(model, "l1"):
+        l1, l2 = given.pop("l1"), given.pop("l2")
+        given.update(alpha=l1 + l2, l1_ratio=l1 / (l1 + l2) if l1 + l2 else 1.0)
+    for name, value in given.items():
+        usual = {"lam": "alpha", "k": "n_components"}.get(name, name)
+        setattr(model, name if hasattr(model, name) else usual, value)
+    for name, value in (("fit_intercept", fit_intercept), ("positive", positive)):
+        if hasattr(model, name):
+            setattr(model, name, value)
+    return model

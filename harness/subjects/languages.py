@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +12,6 @@ from pathlib import Path
 import numpy as np
 
 from ..oracle.exact.numbers import Array
-from .loading import in_package
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Language:
     define: Callable[[str, Sequence[str], Sequence[str], Sequence[str]], str]
     """Writes ``fit`` from its imports, arguments, results and lines."""
     load: Callable[[str, str], str]
-    """Writes the lines that load a file's function. In Python they also name it ``fit``."""
+    """Writes the lines that load a file's function. In Python they leave it in ``module``."""
     literal: Callable[[Array], str]
     """Writes an array so that it is read back bit for bit."""
     decimals: Callable[[Array], str]
@@ -57,28 +57,38 @@ def _define_octave(
     return f"1;\n{imports}\n{head}\n{_indented(body, '  ')}end\n"
 
 
-def _load_python(source: str, function: str) -> str:
+def _load_python(source: str, _: str) -> str:
+    """A file in a package is imported as part of it, with no need to install it."""
+    head = "import importlib.machinery, importlib.util, os, sys\nimport numpy as np\n\n"
     if not source.lower().endswith(".py"):
-        top = source.partition(".")[0]
-        here = Path(top).is_dir() or Path(f"{top}.py").is_file()
-        return _import_python(source, function, 'sys.path.insert(0, ".")' * here)
-    if place := in_package(file := Path(source).resolve()):
-        root, own = (
-            str(p) if Path(source).is_absolute() else os.path.relpath(p)
-            for p in (place[0], file.parent)
+        return (
+            f"{head}sys.path.insert(0, os.getcwd())\nmodule = importlib.import_module({source!r})\n"
         )
-        return _import_python(place[1], function, f"sys.path = [{root!r}, *sys.path, {own!r}]")
-    name, dot, attributes = function.partition(".")
+
+    def spelled(path: Path) -> str:
+        absolute = Path(source).is_absolute() or path.anchor != Path.cwd().anchor
+        return repr(str(path)) if absolute else f"os.path.abspath({os.path.relpath(path)!r})"
+
+    file = Path(source).resolve()
+    root, names = file.parent, [file.stem] * (file.stem != "__init__")
+    while (root / "__init__.py").is_file() and root.name.isidentifier():
+        root, names = root.parent, [root.name, *names]
+    top = names[0] if names else file.stem
+    # A module that is loaded already, as NumPy is, would answer in the place of the file.
+    free = file.stem.isidentifier() and top not in ("numpy", *sys.stdlib_module_names)
+    if free and root != file.parent and file.suffix == ".py":
+        return (
+            f"{head}sys.path = [{spelled(root)}, *sys.path, {spelled(file.parent)}]\n"
+            f"module = importlib.import_module({'.'.join(names)!r})\n"
+        )
+    name = file.stem if free and root == file.parent else "_subject"
     return (
-        "import os, runpy, sys\nimport numpy as np\n\n"
-        f"sys.path.insert(0, os.path.dirname({source!r}))\n"
-        f"fit = runpy.run_path({source!r})[{name!r}]{dot}{attributes}\n"
+        f"{head}sys.path.insert(0, {spelled(file.parent)})\n"
+        f"loader = importlib.machinery.SourceFileLoader({name!r}, {spelled(file)})\n"
+        "spec = importlib.util.spec_from_loader(loader.name, loader)\n"
+        "module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)\n"
+        "loader.exec_module(module)\n"
     )
-
-
-def _import_python(module: str, function: str, path_line: str) -> str:
-    head = f"import sys\nimport numpy as np\n\n{path_line}" if path_line else "import numpy as np"
-    return f"{head}\nimport {module}\n\nfit = {module}.{function}\n"
 
 
 def _load_r(source: str, _: str) -> str:

@@ -1,4 +1,4 @@
-"""Starts a subject: as a new interpreter, as a fork of this one, or in place."""
+"""Starts a subject: as a new process, as a fork of this one, or in place."""
 
 import faulthandler
 import json
@@ -6,8 +6,8 @@ import os
 import subprocess
 import sys
 import warnings
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,12 +17,14 @@ import psutil
 
 from .. import properties
 from ..oracle.errors import InputError
-from . import child
+from . import built_in, child
+from .estimator_source import signature
 from .in_process import InProcess
-from .languages import PYTHON, Language
+from .languages import PYTHON
 from .piped import LOAD_SECONDS, Child, Piped
+from .processes import ProcessGroup
 from .runner import Runner
-from .subject import Subject
+from .subject import BuiltIn, Command, Function, Source, Subject
 
 COMPILING_SECONDS = 120
 """The time allowed for loading to a built-in that compiles as it loads."""
@@ -33,69 +35,97 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 ONE_THREAD["JE_ARROW_MALLOC_CONF"] = "background_thread:false"
 
 
-def launch(subject: Subject, timeout: float, python: str | Path | None, isolate: bool) -> Runner:
-    if not callable(subject.code):
-        command = _command(subject.code, subject.language, python)
-        start = partial(_spawn, command, subject.language, subject.code)
-        loading = COMPILING_SECONDS if subject.declares.get("compiles") else LOAD_SECONDS
-        return Piped(subject.name, start, timeout, loading)
-    if python:
-        raise InputError("a function cannot move to another Python: name it as file.py:function")
-    if isolate and child.can_fork():
-        return Piped(subject.name, partial(_fork, subject.code), timeout)
-    return InProcess(subject.code, timeout)
+class Launcher:
+    """Starts any of some subjects. A library is imported once for all of its solvers."""
+
+    def __init__(
+        self, subjects: Sequence[Subject], timeout: float, python: str | Path | None, isolate: bool
+    ) -> None:
+        self.subjects, self._together = subjects, built_in.together(subjects)
+        self._launch = partial(launch, timeout=timeout, python=python, isolate=isolate)
+        self._library: Runner | None = None
+
+    def start(self, index: int) -> closing[Runner]:
+        if self._together is None:
+            return closing(self._launch(self.subjects[index]))
+        self._library = self._library or self._launch(self._together)
+        return closing(built_in.Member(self._library, index))
+
+    def close(self) -> None:
+        if self._library:
+            self._library.close()
 
 
-def _command(
-    code: dict[str, Any], language: Language | None, python: str | Path | None
-) -> list[str]:
-    if python and language is not PYTHON:
+def launch(
+    subject: Subject, timeout: float, python: str | Path | None = None, isolate: bool = True
+) -> Runner:
+    code = subject.code
+    if isinstance(code, Function):
+        if python:
+            raise InputError(
+                "a function cannot move to another Python: name it as file.py:function"
+            )
+        runner: Runner = InProcess(code.fit, timeout)
+        if isolate and child.can_fork():
+            runner = Piped(subject.name, partial(_fork, code.fit), timeout)
+        runner.version = code.version
+        return runner
+    if python and (isinstance(code, Command) or code.language is not PYTHON):
         raise InputError("--python applies to a subject that is written in Python")
-    if language is None:
-        return list(code["command"])
-    server = str(Path(__file__).with_name(language.server))
-    if language is PYTHON:
+    if isinstance(code, Command):
+        return Piped(subject.name, partial(spawn, code.words), timeout)
+    server = str(Path(__file__).with_name(code.language.server))
+    text, compiles = code.text, isinstance(code, BuiltIn) and code.compiles
+    if code.language is PYTHON:
+        target = _target(subject, code, text + built_in.warm_up(subject) if compiles else text)
         folder = str(Path(properties.__file__).parent)
-        return [str(python or sys.executable), server, folder, json.dumps(code)]
-    counts = str(len(code["arguments"])), str(code["results"])
-    return [
-        *language.interpreter,
-        server,
-        code.get("source", "built-in"),
-        code["function"],
-        *counts,
-    ]
+        start = partial(spawn, [str(python or sys.executable), server, folder, json.dumps(target)])
+    else:
+        place = (code.origin, code.function) if isinstance(code, Source) else ("built-in", "fit")
+        counts = str(len(subject.convention.arguments)), str(len(subject.method.returns))
+        start = partial(spawn, [*code.language.interpreter, server, *place, *counts], text)
+    return Piped(subject.name, start, timeout, COMPILING_SECONDS if compiles else LOAD_SECONDS)
 
 
-def _spawn(command: list[str], language: Language | None, code: dict[str, Any]) -> Child:
-    """Start a program. R and Octave load a subject by the very lines that its scripts hold."""
-    env, leftovers = {**ONE_THREAD, **os.environ}, ExitStack()
-    if language and language is not PYTHON:
-        env["LSQCERT_SOURCE"] = code.get("text") or language.load(code["source"], code["function"])
-        # R, when it is killed, leaves its temporary folder behind.
-        scratch = TemporaryDirectory(prefix="lsqcert-", ignore_cleanup_errors=True)
-        env["TMPDIR"] = leftovers.enter_context(scratch)
-    try:
-        process = psutil.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env=env,
-        )
-    except OSError as error:
-        leftovers.close()
-        raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
-    return Child(process, process.stdin, process.stdout, clean_up=leftovers.close)
+def _target(subject: Subject, code: Source | BuiltIn, text: str) -> dict[str, Any]:
+    """Describe a Python subject to ``loading.load``."""
+    if isinstance(code, BuiltIn):
+        return {"text": text, "library": code.library, "package": code.package}
+    place = {"origin": code.origin, "function": code.function}
+    return {"text": text, **place, "signature": signature(subject.convention)}
+
+
+def spawn(command: list[str], source: str = "") -> Child:
+    """Start a program. R and Octave are given the ``source`` lines that load the subject."""
+    env, scratch = {**ONE_THREAD, **os.environ}, ""
+    with ExitStack() as leftovers:
+        if source:  # R, when it is killed, leaves its temporary folder behind
+            folder = TemporaryDirectory(prefix="lsqcert-", ignore_cleanup_errors=True)
+            scratch = leftovers.enter_context(folder)
+            env |= {"LSQCERT_SOURCE": source, "TMPDIR": scratch}
+        group = leftovers.enter_context(closing(ProcessGroup(scratch)))
+        try:
+            process = psutil.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                env=env,
+                process_group=group.id,
+            )
+        except OSError as error:
+            raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
+        return Child(process, process.stdin, process.stdout, clean_up=leftovers.pop_all().close)
 
 
 def _fork(fit: Callable[..., Any]) -> Child:
-    requests, replies = os.pipe(), os.pipe()
+    group, requests, replies = ProcessGroup(), os.pipe(), os.pipe()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         pid = os.fork()
     if not pid:
         try:
+            group.join()
             os.close(requests[1])
             os.close(replies[0])
             faulthandler.disable()
@@ -105,4 +135,5 @@ def _fork(fit: Callable[..., Any]) -> Child:
             os._exit(1)
     os.close(requests[0])
     os.close(replies[1])
-    return Child(psutil.Process(pid), os.fdopen(requests[1], "wb"), os.fdopen(replies[0], "rb"))
+    pipes = os.fdopen(requests[1], "wb"), os.fdopen(replies[0], "rb")
+    return Child(psutil.Process(pid), *pipes, clean_up=group.close)

@@ -16,7 +16,7 @@ import psutil
 from ..oracle.errors import InputError
 from ..properties.core.calls import MAX_ENTRIES, Outcome
 from . import wire
-from .processes import family, kill
+from .processes import kill, process_tree
 from .runner import Runner
 
 LOAD_SECONDS = 20
@@ -46,7 +46,7 @@ class Child:
         clean_up: Callable[[], None] = lambda: None,
     ) -> None:
         self.process, self.requests, self._clean_up = process, requests, clean_up
-        self._most, self._heard = most, 0
+        self._most, self._bytes_read = most, 0
         if not psutil.WINDOWS:
             os.set_blocking(requests.fileno(), False)
         self.lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
@@ -55,17 +55,17 @@ class Child:
     def _read(self, replies: IO[bytes]) -> None:
         with replies:
             while not self.flooded and (line := replies.readline(_LONGEST_LINE)):
-                self._heard += len(line) + _LINE_COST
+                self._bytes_read += len(line) + _LINE_COST
                 self.lines.put(line.decode("utf-8", "replace").rstrip("\r\n"))
         self.lines.put(None)
 
     @property
     def flooded(self) -> bool:
-        return self._heard >= self._most
+        return self._bytes_read >= self._most
 
     def ask(self, request: bytes, tick: Callable[[], None]) -> None:
         """Send a request, and ``tick`` for as long as the process does not read it."""
-        self._heard, rest = 0, memoryview(request)
+        self._bytes_read, rest = 0, memoryview(request)
         while rest:
             try:
                 rest = rest[os.write(self.requests.fileno(), rest) :]
@@ -78,8 +78,8 @@ class Child:
                 return
 
     def worker(self, pid: int) -> psutil.Process:
-        """Return the process that said it was ready under this id. No stranger can be meant."""
-        return next((each for each in family(self.process) if each.pid == pid), self.process)
+        """Return the process that said it was ready under this id. Only a descendant counts."""
+        return next((each for each in process_tree(self.process) if each.pid == pid), self.process)
 
     def end(self) -> int | None:
         """Kill it and whatever it started, and return its exit code."""
@@ -100,7 +100,7 @@ class _Clock:
         self._lines, self._ticked = 0, time.monotonic()
         self.slept = 0.0
 
-    def hear(self) -> None:
+    def count_line(self) -> None:
         """Account for a line, since a process that never stops printing is never waited for."""
         self._lines += 1
         if self._lines > _FEW_LINES and time.monotonic() > self._ticked + _TICK:
@@ -110,7 +110,7 @@ class _Clock:
         """Account for one more tick. Raises TimeoutError past the limit."""
         self._ticked = time.monotonic()
         busy, computed = False, 0.0
-        for process in family(self._process):
+        for process in process_tree(self._process):
             with contextlib.suppress(psutil.Error):
                 used = sum(process.cpu_times()[:2])
                 computed += used - self._used.get(process.pid, used)
@@ -145,13 +145,13 @@ class Piped(Runner):
             sent = True
             while (line := self._next(clock)) != "end":
                 if line is None or (_DIED.fullmatch(line) and worker != child.process):
-                    return Outcome(failure="died", detail=_cause(child, self._bury(line)))
+                    return Outcome(failure="died", detail=_cause(child, self._replace_worker(line)))
                 lines.append(line)
         except TimeoutError:
             if sent:
                 self.refresh()
             else:  # the next worker must not find half a request in the pipe
-                self._bury(None)
+                self._replace_worker(None)
             return Outcome(failure="timeout")
         finally:
             self.slept += clock.slept
@@ -159,7 +159,7 @@ class Piped(Runner):
 
     def poll(self) -> None:
         while self._worker is None and not self._child.lines.empty():
-            self._greet(self._child.lines.get())
+            self._read_greeting(self._child.lines.get())
 
     def wait(self) -> None:
         self._ready()
@@ -167,7 +167,7 @@ class Piped(Runner):
     def refresh(self) -> None:
         if self._worker is not None and self._called:
             if self._worker == self._child.process:
-                self._bury(None)
+                self._replace_worker(None)
                 return
             kill(self._worker)
             line: str | None = ""
@@ -177,13 +177,13 @@ class Piped(Runner):
                     line = self._next(clock)
             except TimeoutError:
                 line = None
-            self._bury(line)
+            self._replace_worker(line)
 
     def close(self) -> None:
         self._child.end()
 
     def _next(self, clock: _Clock) -> str | None:
-        clock.hear()
+        clock.count_line()
         while True:
             try:
                 return self._child.lines.get(timeout=_TICK)
@@ -196,14 +196,14 @@ class Piped(Runner):
             clock = _Clock(self._child.process, limit)
             try:
                 while self._worker is None:
-                    self._greet(self._next(clock))
+                    self._read_greeting(self._next(clock))
             except TimeoutError:
                 raise InputError(
                     f"{self._name} has not said that it is ready after {limit:g} s"
                 ) from None
         return self._worker
 
-    def _greet(self, line: str | None) -> None:
+    def _read_greeting(self, line: str | None) -> None:
         """Take in one line that comes before the first call."""
         if line is None:
             said = "" if self._child.flooded else self._said
@@ -221,7 +221,7 @@ class Piped(Runner):
         elif line:
             self._said = line[:200]
 
-    def _bury(self, last_line: str | None) -> int | None:
+    def _replace_worker(self, last_line: str | None) -> int | None:
         """Note that the worker has gone, see to its successor, and return its exit code."""
         self._worker = None
         if last_line is not None:

@@ -1,14 +1,18 @@
 """A process together with whatever it has started."""
 
 import contextlib
+import os
+import signal
+import subprocess
 from pathlib import Path
 
 import psutil
 
 _LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
+_SHELL = Path("/bin/sh")
 
 
-def family(process: psutil.Process) -> list[psutil.Process]:
+def process_tree(process: psutil.Process) -> list[psutil.Process]:
     """Return a process and its descendants. psutil reads every process on the machine for that."""
     if not _LISTS_CHILDREN:
         with contextlib.suppress(psutil.Error):
@@ -26,6 +30,39 @@ def family(process: psutil.Process) -> list[psutil.Process]:
 
 
 def kill(process: psutil.Process) -> None:
-    for member in family(process):
+    for member in process_tree(process):
         with contextlib.suppress(psutil.Error):
             member.kill()
+
+
+class ProcessGroup:
+    """A process group that is killed when this process ends, even by SIGTERM or SIGKILL.
+
+    Its leader is a shell that waits for the end of a pipe from here. Windows has no such group.
+    """
+
+    def __init__(self, scratch: str = "") -> None:
+        """The folder ``scratch`` is removed at the same time."""
+        self._leader = None
+        if not psutil.WINDOWS and _SHELL.exists():
+            script = 'read _; [ -z "$0" ] || rm -rf -- "$0"; kill -s KILL 0'
+            self._leader = subprocess.Popen(
+                [_SHELL, "-c", script, scratch],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                process_group=0,
+            )
+        self.id = self._leader.pid if self._leader else None
+
+    def join(self) -> None:
+        """Enter the group from a fork, which must not keep the pipe open."""
+        if self._leader and self._leader.stdin:
+            os.setpgid(0, self._leader.pid)
+            self._leader.stdin.close()
+
+    def close(self) -> None:
+        if self._leader and self._leader.returncode is None:  # or its id may be another's by now
+            with contextlib.suppress(OSError):
+                os.killpg(self._leader.pid, signal.SIGKILL)
+            self._leader.communicate()

@@ -16,19 +16,17 @@ from typing import Any
 
 from . import languages
 from .libraries import all_solvers
-from .subject import Subject
+from .subject import BuiltIn, Command, Function, Source, Subject
 
 
 def files(subject: Subject) -> list[Path]:
     """Return those that can be found. A built-in subject has none."""
     code = subject.code
-    if callable(code):
-        names = _of_callable(code)
-    elif "command" in code:
-        names = _of_command(code["command"])
-    else:
-        names = _of_source(code["source"]) if "source" in code else iter(())
-    return _existing(names)
+    if isinstance(code, Function):
+        return _existing(_of_callable(code.given))
+    if isinstance(code, Command):
+        return _existing(_of_command(code.words))
+    return _existing(_of_source(code.origin)) if isinstance(code, Source) else []
 
 
 def replaces(subject: Subject, name: str) -> bool:
@@ -40,7 +38,7 @@ def replaces(subject: Subject, name: str) -> bool:
     if name in all_solvers():
         return False
     code, own = subject.code, {path.resolve() for path in files(subject)}
-    if not callable(code) and "text" in code:
+    if isinstance(code, BuiltIn):
         return True
     source, _, function = name.rpartition(":")
     places = _existing(_of_source(source)) if source else []
@@ -48,7 +46,7 @@ def replaces(subject: Subject, name: str) -> bool:
         places = list(own)
     elif not places:  # a command
         return all(path.resolve() in own for path in _existing(_of_command(_words(name))))
-    called = getattr(code, "__name__", "") if callable(code) else code.get("function")
+    called = subject.name if isinstance(code, Function) else getattr(code, "function", None)
     if called == function and any(path.resolve() in own for path in places):
         return True
     mention = re.compile(rb"\b%b\b" % re.escape(os.fsencode(function.partition(".")[0])))
@@ -76,7 +74,7 @@ def _of_source(source: str) -> Iterator[str]:
 
 
 def _of_callable(code: Any) -> Iterator[str]:
-    """Look through decorators, partial functions, and the function made around an estimator."""
+    """Look through decorators, partial functions and closures."""
     things = [code, inspect.unwrap(code), code.func if isinstance(code, partial) else code]
     for cell in getattr(code, "__closure__", None) or ():
         with suppress(ValueError):  # the cell is empty

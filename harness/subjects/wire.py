@@ -13,9 +13,6 @@ import numpy as np
 
 from ..properties.core.calls import Outcome
 
-_TYPES = {"float64": ">f8", "float32": ">f4", "int64": ">i8"}
-_SHAPE = re.compile(r"-|[0-9]{1,8}(,[0-9]{1,8}){0,31}")
-
 
 def message(*lines: str) -> bytes:
     return "".join(line + "\n" for line in lines).encode("utf-8", "replace")
@@ -31,17 +28,19 @@ def pack(value: Any) -> str:
     name = "int64" if values.dtype.kind == "i" else values.dtype.name
     shape = ",".join(map(str, values.shape)) or "-"
     order = "F" if values.flags.fnc else "C"
-    return f"{name} {order} {shape} {values.astype(_TYPES[name]).tobytes().hex()}"
+    digits = values.astype(np.dtype(name).newbyteorder(">")).tobytes().hex()
+    return f"{name} {order} {shape} {digits}"
 
 
 def unpack(text: str) -> Any:
     """Read an array back. Raises ValueError if the text is not one."""
     name, order, shape, digits = text.split(" ")
-    if name not in _TYPES or order not in ("C", "F") or not _SHAPE.fullmatch(shape):
+    known = name in ("float64", "float32", "int64") and order in ("C", "F")
+    if not (known and re.fullmatch(r"-|[0-9]{1,8}(,[0-9]{1,8}){0,31}", shape)):
         raise ValueError("not an array")
     lengths = [] if shape == "-" else [int(length) for length in shape.split(",")]
-    values = np.frombuffer(bytes.fromhex(digits), _TYPES[name]).reshape(lengths)
-    return values.astype(name, order="F" if order == "F" else "C")
+    values = np.frombuffer(bytes.fromhex(digits), np.dtype(name).newbyteorder(">"))
+    return values.reshape(lengths).astype(name, order="F" if order == "F" else "C")
 
 
 def request(arguments: Sequence[Any]) -> bytes:

@@ -9,7 +9,7 @@ from .. import oracle
 from ..oracle.errors import InputError
 from ..oracle.rows.stand_in import StandIn, arguments
 from ..properties import Method, Options, method_named
-from ..subjects.subject import DEFAULT_METHOD
+from ..subjects.naming import DEFAULT_METHOD
 from .formats import naming, open_table
 from .rows import FileRows, Progress
 from .selection import INTERCEPT, Selection, listed, powers, select

@@ -13,12 +13,13 @@ from typing import Any, ClassVar
 import pytest
 
 from .. import inputs, outputs, project
-from ..engine import plan
+from ..engine import plan, schedule
 from ..engine.job import Job
 from ..oracle.errors import InputError
 from ..properties import Method
 from ..reports.model import Result
 from ..reports.terminal import explain, printable, unmet_stability
+from ..subjects.subject import Function
 from .known import KnownFailures
 from .plugin import RESULT, UNCOLLECTED
 
@@ -79,8 +80,8 @@ class _State:
                 [config.invocation_params.dir / page], [*others, *inputs.of_job(self.job)]
             )
         (own,) = self.job.subjects
-        if not callable(own.code):  # only its own process can tell whether it loads
-            with self.job.launch(own) as runner:
+        if not isinstance(own.code, Function):  # only its own process can tell whether it loads
+            with schedule.launcher(self.job).start(0) as runner:
                 runner.wait()
         corpus = plan.corpus(
             own.method, own.options, self.job.settings.data, self.job.settings.cases
@@ -98,7 +99,7 @@ class _State:
     @cached_property
     def _outcome(self) -> Result | InputError:
         try:
-            result = next(self.job.results())
+            result = next(schedule.results(self.job))
         except InputError as error:
             return error
         except (MemoryError, OSError) as error:

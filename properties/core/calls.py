@@ -11,7 +11,7 @@ import numbers
 import random
 import reprlib
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +19,8 @@ import numpy as np
 
 MAX_ENTRIES = 10**7
 """The most numbers in one array of a result."""
+MAX_NESTING = 3
+"""How deep to look for numbers in dicts within a dict."""
 
 
 @dataclass
@@ -84,15 +86,21 @@ def describe(error: Any) -> str:
 def as_arrays(returned: Any) -> Any:
     """Convert a result to a float64 array, or to a tuple or dict of them. Raises TypeError."""
     if isinstance(returned, Mapping):
-        parts = {}
-        for name, part in returned.items():
-            with contextlib.suppress(TypeError):  # None for "undefined", or a list of names
-                parts[str(name)] = _floats(part)
-        return parts
+        return dict(_entries(returned, MAX_NESTING))
     if not isinstance(returned, (tuple, list)) or len(returned) > 16:
         return _floats(returned)
     whole = _converted(returned)
     return tuple(_floats(part) for part in returned) if whole is None else whole
+
+
+def _entries(returned: Mapping[Any, Any], depth: int) -> Iterator[tuple[str, Any]]:
+    """Yield the keys that hold numbers. Others may hold None for "undefined", or a label."""
+    for name, part in returned.items():
+        if isinstance(part, Mapping) and depth:
+            yield from ((f"{name}/{key}", inner) for key, inner in _entries(part, depth - 1))
+        else:
+            with contextlib.suppress(TypeError):
+                yield str(name), _floats(part)
 
 
 def _floats(part: Any) -> Any:

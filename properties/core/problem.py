@@ -68,8 +68,9 @@ class Problem:
         return _examine(self)
 
     def examine(self) -> "Exam":
-        """Return the exam without keeping it in the cache, which suits large data."""
+        """Make the exam without keeping it in the shared cache, which suits large data."""
         exam: Exam = self.method.exam(self)
+        vars(self)["exam"] = exam
         return exam
 
     @cached_property

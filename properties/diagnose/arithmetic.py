@@ -10,10 +10,10 @@ import numpy as np
 from ...oracle.exact.numbers import Floats
 from ..core.evidence import MIN_MISSES, Evidence, Observation, sampled
 from ..core.exams.coefficients import CoefficientExam
+from ..core.features import FEATURES
 from ..core.numerics import norm
 from ..core.problem import Arrays, Exam
 from ..core.thresholds import PRECISIONS, Class
-from .features import FEATURES
 from .predictions import another_answer
 
 

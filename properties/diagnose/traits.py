@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.features import FEATURES, Feature
 from ..core.numerics import column_norms, norm, relative
 from ..core.problem import Problem
 from ..core.thresholds import Class
-from .features import FEATURES, Feature
 
 
 class Trait(NamedTuple):

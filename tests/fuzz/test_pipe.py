@@ -69,7 +69,7 @@ def program(monkeypatch):
     def start(code, most=2**28):
         def child():
             command = [sys.executable, "-I", "-S", "-u", "-c", f"import os, time\n{code}"]
-            (spawned := launch._spawn(command, None, {}))._most = most
+            (spawned := launch.spawn(command))._most = most
             return spawned
 
         started.append(piped.Piped("p", child, 0.3))

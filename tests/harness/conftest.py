@@ -5,6 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from lsqcert.cli import main
+from lsqcert.engine import schedule
+from lsqcert.engine.job import Job
 
 
 @pytest.fixture
@@ -12,6 +14,12 @@ def cli(tmp_path, monkeypatch):
     """Run the command line in an empty folder."""
     monkeypatch.chdir(tmp_path)
     return lambda *words: CliRunner().invoke(main, list(words), catch_exceptions=False)
+
+
+@pytest.fixture
+def started():
+    """Start a named subject as least squares, to call it directly."""
+    return lambda name: schedule.launcher(Job(name, "ols", {})).start(0)
 
 
 @pytest.fixture

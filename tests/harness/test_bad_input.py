@@ -1,12 +1,8 @@
 """A run that cannot be made gives one line that names the cause, and exit status 2."""
 
-import sys
-
 import pytest
 
 import lsqcert
-from lsqcert.subjects import loading
-from lsqcert.subjects.subject import resolve
 
 RIGHT = "def fit(X, y): return lstsq(X, y)"
 ESTIMATOR = "class Model:\n    def fit(self, X, y): pass\n"
@@ -47,8 +43,8 @@ def test_the_command(cli, words, message):
 @pytest.mark.parametrize(
     ("source", "flags", "message"),
     [
-        ("def solve(X, y): pass", [], "has no function fit; it has lstsq, solve"),
-        (ESTIMATOR, [], "has no function fit; it has lstsq, Model"),
+        ("def solve(X, y): pass", [], "does not define fit; it has lstsq, solve"),
+        (ESTIMATOR, [], "does not define fit; it has lstsq, Model"),
         (ESTIMATOR + "fit = Model", [], "no fit_intercept to turn off"),
         (ESTIMATOR + "fit = Model", ["--intercept=last", "--weights"], "no sample_weight"),
         (ESTIMATOR + "fit = Model()", ["--intercept=last", "--method=ridge"], "such as alpha"),
@@ -66,10 +62,11 @@ def test_the_subject(certify_source, source, flags, message):
     assert_refused(certify_source(source, *flags), message)
 
 
-def test_a_missing_library_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "sklearn", None)
-    with pytest.raises(loading.LoadError, match="pip install scikit-learn"):
-        loading.load(resolve("sklearn.LinearRegression", None, {})[0].code)
+def test_a_missing_library_says_what_to_install(tmp_path, monkeypatch):
+    (tmp_path / "sklearn.py").write_text("raise ImportError('absent')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(lsqcert.InputError, match="pip install scikit-learn"):
+        lsqcert.certify("sklearn.LinearRegression", effort="quick")
 
 
 @pytest.mark.parametrize(
@@ -91,7 +88,7 @@ def test_the_settings(cli, tmp_path, text, message):
         ({"intercpt": "first"}, "did you mean 'intercept'"),
         ({"weights": [1.0, 2.0]}, "weights is an option here"),
         ({"exclude": 3}, "unknown kind of input 3"),
-        ({"baseline": True}, "baseline must be a path"),
+        ({"baseline": True}, "baseline cannot be True: .* path"),
     ],
 )
 def test_a_keyword(keywords, message):

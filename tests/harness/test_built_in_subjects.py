@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import lsqcert
+from lsqcert.engine import schedule
 from lsqcert.engine.job import Job
 from lsqcert.properties import pose
 from lsqcert.subjects import built_in, wire
 from lsqcert.subjects.languages import PYTHON, R
 from lsqcert.subjects.launch import launch
 from lsqcert.subjects.libraries import all_solvers, installed
-from lsqcert.subjects.subject import resolve
 
 VALUES = {
     "intercept": ("none", "first", "last"),
@@ -28,6 +28,14 @@ ITERATED = 3e-3
 """The error allowed to a solver that iterates, or that works in float32."""
 UNCOMPILED = "import skglm.penalties.separable as module\nmodule.bool_ = bool\n"
 """skglm is tested without its minutes of compiling, and NumPy does not know Numba's ``bool_``."""
+
+
+def resolve(name, method, options):
+    return Job(name, method, options).subjects
+
+
+def with_code(subject, **changes):
+    return replace(subject, code=replace(subject.code, **changes))
 
 
 @cache
@@ -57,12 +65,11 @@ def variations(solver):
 
 def together(subjects):
     if subjects[0].language is PYTHON:
-        all_ = built_in.together(subjects)
-        text = all_.code["text"] + UNCOMPILED * (all_.code["library"] == "skglm")
-        return replace(all_, code={**all_.code, "text": text})
-    fits = ", ".join(f"local({{\n{each.code['text']}}})" for each in subjects)
+        all_ = built_in.together([with_code(each, compiles=False) for each in subjects])
+        return with_code(all_, text=all_.code.text + UNCOMPILED * (all_.code.library == "skglm"))
+    fits = ", ".join(f"local({{\n{each.code.text}}})" for each in subjects)
     text = f"fits <- list({fits})\nfit <- function(place, ...) fits[[place + 1]](...)"
-    return replace(subjects[0], code={**subjects[0].code, "text": text})
+    return with_code(subjects[0], text=text)
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +89,7 @@ def ask():
             if subject.language not in (PYTHON, R):
                 with closing(launch(subject, 60, None, True)) as runner:
                     return runner.call(arguments)
-            runner, codes = library(subject.code["library"])
+            runner, codes = library(subject.code.library)
             return runner.call([codes.index(subject.code), *arguments])
 
         yield call
@@ -93,17 +100,16 @@ def test_an_adapter_solves_its_methods(solver, ask):
     if lack := installed.lacking(solver):
         pytest.skip(f"{lack} is not installed")
     for subject in variations(solver):
-        Job(solver.name, subject.method, {}).settings_for(subject)  # its exclusions exist
         problem = gentle(
             subject.method,
             subject.options,
-            1 if "several-columns" in subject.declares["exclude"] else 3,
+            1 if "several-columns" in subject.convention.exclude else 3,
             solver.name == "sklearn.PLSRegression",  # whose intercept_ is only the mean of y
         )
         outcome = ask(subject, problem.arguments())
-        where = subject.method, subject.stated_options
+        where = subject.method, subject.options
         assert not outcome.failure, (where, outcome.detail)
-        rough = subject.declares["tol"] or subject.options.dtype == "float32"
+        rough = subject.convention.tol or subject.options.dtype == "float32"
         error = problem.exam.error(problem.exam.read(outcome.returned))
         assert error < (ITERATED if rough else 1e-9), where
 
@@ -127,7 +133,7 @@ def test_a_solver_whose_package_is_missing_is_skipped_visibly(monkeypatch, caplo
 def test_solvers_that_share_a_process_keep_their_own_faults():
     (subject,) = resolve("numpy.linalg.lstsq", None, {})
     texts = "def fit(X, y): return y", "def fit(X, y): y += 1; return y"
-    pair = [replace(subject, code={**subject.code, "text": text}) for text in texts]
+    pair = [with_code(subject, text=text) for text in texts]
     with closing(launch(built_in.together(pair), 5, None, True)) as shared:
         outcomes = [built_in.Member(shared, i).call([np.eye(2), np.ones(2)]) for i in (0, 1)]
     assert [(each.returned[0], each.changed) for each in outcomes] == [(1, []), (2, [1])]
@@ -136,16 +142,15 @@ def test_solvers_that_share_a_process_keep_their_own_faults():
 def test_a_subject_that_compiles_is_called_as_it_loads():
     (subject,) = resolve("numpy.linalg.lstsq", None, {})
     text = "import numpy as np\nseen = []\ndef fit(X, y): seen.append(X); return len(seen)\n"
-    subject = replace(subject, code={**subject.code, "text": text}, declares={"compiles": True})
-    with Job("numpy", None, {}).launch(subject) as runner:
+    with closing(launch(with_code(subject, text=text, compiles=True), 5)) as runner:
         assert runner.call([np.eye(2), np.ones(2)]).returned > 1
 
 
 def test_the_report_on_a_heuristic_says_so():
     (subject,) = resolve("abess.LinearRegression", None, {})
     job = Job("numpy.linalg.qr", None, {"effort": "quick"})
-    job.subjects = [replace(job.subjects[0], declares=subject.declares)]
-    assert "is a heuristic" in next(job.results()).notes[-1]
+    job.subjects = [replace(job.subjects[0], note=subject.note)]
+    assert "is a heuristic" in next(schedule.results(job)).notes[-1]
 
 
 def test_a_library_means_all_its_solvers():

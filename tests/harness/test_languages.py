@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 import lsqcert
-from lsqcert.engine.job import Job
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -36,23 +35,21 @@ WEIGHTED = {
 
 
 @pytest.mark.parametrize("suffix", ["py", R, OCTAVE])
-def test_floats_cross_bit_for_bit(tmp_path, suffix):
+def test_floats_cross_bit_for_bit(started, tmp_path, suffix):
     (file := tmp_path / f"echo.{suffix}").write_text(ECHO[suffix])
     bits = np.frombuffer(np.random.default_rng(0).bytes(8 * 600), float)
     edges = [0.0, -0.0, 5e-324, 2.2250738585072014e-308, 1.7976931348623157e308, -np.inf, 0.1]
     sent = np.append(edges, bits[np.isfinite(bits)])[:500].reshape(125, 4)
-    job = Job(f"{file}:fit", "ols", {})
-    with job.launch(job.subjects[0]) as runner:
+    with started(f"{file}:fit") as runner:
         for X in (sent, np.asfortranarray(sent), sent[:1], sent[:, :1]):
             back = runner.call([X, np.ones(len(X))]).returned
             assert (back.shape, back.tobytes()) == (X.shape, X.tobytes())
 
 
 @needs("Rscript")
-def test_r_leaves_no_temporary_folder_behind(tmp_path):
+def test_r_leaves_no_temporary_folder_behind(started, tmp_path):
     (file := tmp_path / "where.R").write_text("fit <- function(X, y) stop(tempdir())")
-    job = Job(f"{file}:fit", "ols", {})
-    with job.launch(job.subjects[0]) as runner:
+    with started(f"{file}:fit") as runner:
         folder = Path(runner.call([np.eye(2), np.ones(2)]).detail.partition(": ")[2])
         assert folder.name.startswith("Rtmp")
         assert folder.is_dir()
@@ -117,10 +114,11 @@ def test_a_file_that_does_not_load(cli, tmp_path, suffix):
         ]
     ],
 )
-def test_a_function_that_needs_another_argument_is_not_accused(tmp_path, suffix, source, runs):
+def test_a_function_that_needs_another_argument_is_not_accused(
+    started, tmp_path, suffix, source, runs
+):
     (file := tmp_path / f"fit.{suffix}").write_text(source)
-    job = Job(f"{file}:fit", "ols", {})
-    with job.launch(job.subjects[0]) as runner:
+    with started(f"{file}:fit") as runner:
         if runs:
             assert runner.call([np.eye(2), np.ones(2)]).returned.ravel().tolist() == [1, 1]
         else:

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import lsqcert
-from lsqcert.engine.job import Job
 
 RUN = {".py": [sys.executable], ".R": ["Rscript"], ".m": ["octave-cli", "-q"]}
 NAMESAKE = "function b = fit(X, y)\n error('not this one');\nend"
@@ -84,14 +83,17 @@ def test_the_named_code_is_judged_and_its_script_passes_once_it_is_mended(cli, t
         assert (done.returncode != 0, "more than rounding" in done.stderr) == (fails, fails)
 
 
-def outcome(tmp_path, name, text):
-    job = Job(f"{write(tmp_path, {name: text})}:fit", "ols", {})
-    with job.launch(job.subjects[0]) as runner:
-        return runner.call([np.eye(2), np.ones(2)])
+@pytest.fixture
+def outcome(started, tmp_path):
+    def call(name, text):
+        with started(f"{write(tmp_path, {name: text})}:fit") as runner:
+            return runner.call([np.eye(2), np.ones(2)])
+
+    return call
 
 
-def test_a_bare_na_is_no_answer_and_not_nonsense(tmp_path):
-    assert np.isnan(outcome(tmp_path, "hw.R", "fit <- function(X, y) c(NA, NA)").returned).all()
+def test_a_bare_na_is_no_answer_and_not_nonsense(outcome):
+    assert np.isnan(outcome("hw.R", "fit <- function(X, y) c(NA, NA)").returned).all()
 
 
 def test_octaves_own_function_is_not_judged_for_one_that_the_file_lacks(tmp_path):
@@ -101,13 +103,13 @@ def test_octaves_own_function_is_not_judged_for_one_that_the_file_lacks(tmp_path
     assert lsqcert.certify(f"{own}:ols", effort="quick").passed
 
 
-def test_a_returned_model_is_named(tmp_path):
-    assert "coef()" in outcome(tmp_path, "hw.R", "fit <- function(X, y) lm(y ~ X)").detail
+def test_a_returned_model_is_named(outcome):
+    assert "coef()" in outcome("hw.R", "fit <- function(X, y) lm(y ~ X)").detail
 
 
-def test_a_struct_may_hold_a_label(tmp_path):
+def test_a_struct_may_hold_a_label(outcome):
     text = "function s = fit(X, y)\n s = struct('by', 'qr', 'coef', y);\nend"
-    assert list(outcome(tmp_path, "fit.m", text).returned) == ["coef"]
+    assert list(outcome("fit.m", text).returned) == ["coef"]
 
 
 @pytest.mark.parametrize(
@@ -132,6 +134,6 @@ def test_an_estimator_that_cannot_be_read_is_not_accused():
     class Chain(Hidden):
         steps = ()
 
-    for model, cause in ((Hidden, "has no coef_: wrap it"), (Chain, "is a pipeline")):
+    for model, cause in ((Hidden, "has no intercept_: wrap it"), (Chain, "is a pipeline")):
         with pytest.raises(lsqcert.InputError, match=cause):
             lsqcert.certify(model, intercept="first", effort="quick")

@@ -24,7 +24,7 @@ import lsqcert
         ("import time; time.sleep(1000)", "slow", "time limit"),
         ("return None", "wrong-answer", "None"),
         ("return 'done'", "wrong-answer", "'done'"),
-        ("return {'b': 1}", "wrong-answer", "keys b"),
+        ("return {'coef': None}", "wrong-answer", "no result in numbers"),
         ("return np.linalg.lstsq(X, y)", "wrong-answer", "4 unlike items"),
         ("return np.zeros((len(X) + 9, 2))", "wrong-answer", "shape"),
         ("return lstsq(X, y) * 1j + 1j", "wrong-answer", "real numbers"),

@@ -5,8 +5,8 @@ import pytest
 
 from lsqcert.engine.plan import dealt
 from lsqcert.properties import method_named, pose
+from lsqcert.properties.core.features import FEATURES
 from lsqcert.properties.core.numerics import backward_error
-from lsqcert.properties.diagnose.features import FEATURES
 from lsqcert.properties.generate import deck
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import mmap
 import os
 import shutil
@@ -12,7 +11,7 @@ from collections.abc import Callable
 from typing import IO, Any, NoReturn
 
 from ...subjects import child, wire
-from ...subjects.loading import LoadError, check_signature
+from ...subjects.loading import LoadError, check_signature, function_in
 from . import quiet
 from .bans import Bans
 from .script import DEMO_SECONDS, Script
@@ -73,22 +72,13 @@ def _say(replies: IO[bytes], word: str, text: str) -> None:
 
 
 def _function(script: Script, orders: dict[str, Any]) -> Callable[..., Any]:
-    module, name = script.load(orders["file"]), orders["function"]
-    try:
-        fit: Any = functools.reduce(getattr, name.split("."), module)
-    except AttributeError:
-        alike = [own for own in vars(module) if _spelling(own) == _spelling(name) and own != name]
-        hint = f", but {alike[0]}: the spelling must be exact" if alike else ""
-        raise LoadError(f"{orders['file']} does not define {name}{hint}") from None
+    file, name = orders["file"], orders["function"]
+    fit = function_in(script.load(file), name, file)
     try:
         check_signature(fit, name, orders["arguments"])
     except LoadError:
         raise LoadError(f"{name} cannot be called as {orders['call']}") from None
     return fit  # type: ignore[no-any-return]
-
-
-def _spelling(name: str) -> str:
-    return name.lower().replace("_", "")
 
 
 def _watched(

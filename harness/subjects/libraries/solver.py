@@ -128,19 +128,15 @@ def estimator(construct: str) -> Body:
     def body(options: Options) -> list[str]:
         n = rows(options)
         model = construct.format(intercept=bool(options.ones), positive=options.positive, n=n)
-        fitted = f"model = {model}.fit(X, y{', sample_weight=w' * options.weights})"
+        fitted = [f"model = {model}", f"model.fit(X, y{', sample_weight=w' * options.weights})"]
         many = options.outputs == "many"
-        parts = [
-            "model.intercept_",
-            "model.coef_.T.reshape(X.shape[1], -1)" if many else "model.coef_",
-        ]
+        slopes = "np.transpose(model.coef_).reshape(X.shape[1], -1)" if many else "model.coef_"
         if not options.ones:
-            return [fitted, f"return {parts[1]}"]
+            return [*fitted, f"return {slopes}"]
+        parts = ["model.intercept_", slopes]
         ordered = ", ".join(parts if options.intercept == "first" else parts[::-1])
-        return [
-            fitted,
-            f"return np.vstack([{ordered}])" if many else f"return np.append({ordered})",
-        ]
+        joined = f"np.vstack([{ordered}])" if many else f"np.append({ordered})"
+        return [*fitted, f"return {joined}"]
 
     return body
 

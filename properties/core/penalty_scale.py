@@ -2,8 +2,8 @@
 
 import re
 
-from ..oracle.errors import InputError
-from ..properties import Problem
+from ...oracle.errors import InputError
+from .problem import Problem
 
 _TERM = re.compile(r"(\d{1,15}(?:\.\d{0,15})?(?:e[+-]?\d{1,2})?|\.\d{1,15})?\*?([nw])?")
 
@@ -19,15 +19,8 @@ class PenaltyScale:
         if not len(matches) == len(parts) <= 2 or not all(number for number, _ in self._terms):
             raise InputError(f"the penalty scale {text!r} is not of a form such as n, 2n, w or 1/2")
 
-    def theirs(self, problem: Problem) -> Problem:
-        """Return the problem as the subject is to see it. The budget covers the one rounding."""
-        return self._scaled(problem, -1)
-
-    def ours(self, problem: Problem) -> Problem:
-        """Return the problem that the subject's own penalties stand for."""
-        return self._scaled(problem, 1)
-
-    def _scaled(self, problem: Problem, power: int) -> Problem:
+    def apply(self, problem: Problem, power: int) -> Problem:
+        """Multiply the penalties by ``F``, or with a ``power`` of −1 divide them."""
         if self.text == "1":
             return problem
         n = problem.extents["n"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.problem import Problem
+from .problem import Problem
 
 
 @dataclass(frozen=True)

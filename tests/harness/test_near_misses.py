@@ -1,4 +1,4 @@
-"""A subject that comes close to a worse verdict is dealt more problems of that kind."""
+"""A subject that comes close to a worse verdict is given more problems of that kind."""
 
 import time
 import zlib
@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import lsqcert
-from lsqcert.engine import investigate
+from lsqcert.engine import counterexamples
 
 
 def off_by(usual, rare):
@@ -27,27 +27,27 @@ def result(fit, **options):
     return lsqcert.certify(fit, effort="quick", **options).results[0]
 
 
-def test_a_rare_miss_shows_because_its_near_misses_are_pursued():
+def test_a_rare_miss_shows_because_its_near_misses_are_searched_around():
     hidden, betrayed = result(off_by(0, 1e-5)), result(off_by(5e-7, 1e-5))
-    assert (hidden.verdict, hidden.parts["pursuit"]) == ("certified", 0)
+    assert (hidden.verdict, hidden.parts["search"]) == ("certified", 0)
     assert betrayed.verdict == "wrong"
-    assert betrayed.parts["pursuit"] > 0
+    assert betrayed.parts["search"] > 0
 
 
-def test_a_pursuit_that_finds_nothing_leaves_the_verdict():
+def test_a_search_that_finds_nothing_leaves_the_verdict():
     close = result(off_by(5e-7, 5e-7))
     assert close.verdict == "certified"
-    assert 0 < close.parts["pursuit"] <= 0.55 * (close.problems - close.parts["pursuit"])
+    assert 0 < close.parts["search"] <= 0.55 * (close.problems - close.parts["search"])
 
 
 @pytest.mark.parametrize(("usual", "verdict"), [(2e-3, "fragile"), (2.5e-2, "wrong")])
-def test_early_stopping_is_pursued_only_past_what_usual_rules_leave(usual, verdict):
+def test_early_stopping_is_searched_only_past_what_usual_rules_leave(usual, verdict):
     stops = result(off_by(usual, 0.2), tol=1e-8)
-    assert (stops.verdict, stops.parts["pursuit"] > 0) == (verdict, verdict == "wrong")
+    assert (stops.verdict, stops.parts["search"] > 0) == (verdict, verdict == "wrong")
 
 
 def test_a_slow_subject_is_not_shrunk_for_long(monkeypatch):
-    monkeypatch.setattr(investigate, "SECONDS", 0.2)
+    monkeypatch.setattr(counterexamples, "SECONDS", 0.2)
     long_calls = []
 
     def fit(X, y):
@@ -65,7 +65,7 @@ def test_a_slow_subject_is_not_shrunk_for_long(monkeypatch):
     [(lambda X, y: y, "fragile"), (lambda X, y: np.sort(X, axis=0), "wrong")],
     ids=["by the order or units", "by the problem itself"],
 )
-def test_a_rare_miss_is_an_unlucky_stop_only_if_restating_the_problem_ends_it(key, verdict):
+def test_a_rare_miss_is_a_chance_stop_only_if_restating_the_problem_ends_it(key, verdict):
     first = []
 
     def fit(X, y):
