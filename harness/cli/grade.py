@@ -12,6 +12,12 @@ import click
 _PATH = click.Path(path_type=Path)
 
 
+def _stop_cleanly_on_sigterm() -> None:
+    """Treat it as Ctrl-C, which ends the students' processes and removes their files' copies."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, before))
+
+
 @click.command()
 @click.argument("assignment_file", metavar="ASSIGNMENT", type=_PATH)
 @click.argument("source", metavar="SUBMISSIONS", type=_PATH)
@@ -27,18 +33,16 @@ def grade(out: Path, jobs: int | None, uncontained: bool, **given: Any) -> None:
 
     Running it again grades only what has changed or was not finished.
     """
-    # Until the problems are solved nearly all that is made is kept, so seldom look for garbage.
+    # Solving the problems creates many objects and little garbage, so collect less often.
     threshold = gc.get_threshold()
     gc.set_threshold(100_000)
     click.get_current_context().call_on_close(lambda: gc.set_threshold(*threshold))
-    atexit.register(gc.freeze)  # nor as Python ends
+    atexit.register(gc.freeze)  # and skip the last collection, as Python exits
 
     from ..grading import classroom, feedback, results
     from .display import Display
 
-    # So that the copies of the students' files are removed, as after Ctrl-C.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, before))
+    _stop_cleanly_on_sigterm()
     with Display() as display:
         grades = classroom.grade(
             out=out, workers=jobs, contained=not uncontained, progress=display.step, **given
@@ -50,6 +54,7 @@ def grade(out: Path, jobs: int | None, uncontained: bool, **given: Any) -> None:
 @click.group()
 def assignment() -> None:
     """Start an assignment, check work against it, or pack it for Gradescope."""
+    _stop_cleanly_on_sigterm()
 
 
 @assignment.command()
@@ -75,7 +80,7 @@ def handout(file: Path) -> None:
     from ..grading.assignment import load
     from ..grading.handout import write
 
-    click.echo("\n".join(map(str, write(load(file), file.parent / "handout"))))
+    click.echo("\n".join(map(str, write(load(file), file.parent / "handout", [file]))))
 
 
 @assignment.command()
@@ -99,13 +104,14 @@ def check(file: Path, work: Path) -> None:
 
 @assignment.command()
 @click.argument("file", metavar="ASSIGNMENT", type=_PATH)
-@click.option("--out", type=_PATH, default="autograder.zip", metavar="ZIP", show_default=True)
-def gradescope(file: Path, out: Path) -> None:
+@click.option("--out", type=_PATH, metavar="ZIP", help="Where to write it [autograder.zip].")
+def gradescope(file: Path, out: Path | None) -> None:
     """Build the autograder zip for Gradescope. It holds the seed: keep it private."""
-    from ..grading.gradescope import build
+    from ..grading.gradescope import build, default_target
 
-    build(file, out)
-    click.echo(out)
+    target = out or default_target()
+    build(file, target)
+    click.echo(target)
 
 
 @assignment.command(hidden=True)

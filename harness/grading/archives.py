@@ -1,5 +1,6 @@
 """Lists the files in folders and zips, within limits. No name can lead outside its folder."""
 
+import errno
 import itertools
 import lzma
 import os
@@ -32,20 +33,26 @@ class Limit:
 
 DOWNLOAD = Limit(4096, 100_000)
 SUBMISSION = Limit(100, 2000)
-DEEPEST = 3
+MAX_ZIP_DEPTH = 3
 """Zips within a student's zips are opened this far down."""
-LONGEST_PATH = 1000
+MAX_PATH_LENGTH = 1000
 
-_LITTER = frozenset({"__MACOSX", "__pycache__", "site-packages", "venv"})
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+_IGNORED = frozenset({"__MACOSX", "__pycache__", "site-packages", "venv"})
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 def is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def _litter(part: str) -> bool:
-    return part.startswith(".") or part in _LITTER
+def out_of_resources(error: Exception) -> bool:
+    """Whether the grader's own disk or memory is full. That is no fault of a student's."""
+    full = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM)
+    return isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno in full)
+
+
+def _ignored(part: str) -> bool:
+    return part.startswith(".") or part in _IGNORED
 
 
 def listed(folder: Path, without: frozenset[Path]) -> Files:
@@ -53,7 +60,7 @@ def listed(folder: Path, without: frozenset[Path]) -> Files:
 
     def walk(parent: Path) -> Iterator[Path]:
         for path in sorted(parent.iterdir()):
-            if not (_litter(path.name) or path.is_symlink() or path in without):
+            if not (_ignored(path.name) or path.is_symlink() or path in without):
                 yield from walk(path) if path.is_dir() else [path] * path.is_file()
 
     try:
@@ -87,7 +94,9 @@ class Unpacker:
                 return files
         except InputError:
             raise
-        except (*_DAMAGE, OSError) as error:
+        except (*_BAD_ZIP, OSError) as error:
+            if out_of_resources(error):
+                raise
             cause = "it has a password" if "password" in str(error) else error
             raise InputError(f"cannot unpack {name}: {cause}") from None
 
@@ -97,15 +106,15 @@ class Unpacker:
         sizes: list[int] = []
 
         def take(found: Files, prefix: str, depth: int) -> None:
-            sizes.extend(path.stat().st_size for path in found.values())
+            sizes.extend(path.stat().st_size for path in set(found.values()))
             SUBMISSION.check("the submission", sum(sizes), len(sizes))
             for name, path in found.items():
                 if not os.access(path, os.R_OK):
                     raise InputError(f"cannot read {name}: permission denied")
                 if not is_zip(name):
                     opened[prefix + name] = path
-                elif depth == DEEPEST:
-                    raise InputError(f"{name} is a zip within {DEEPEST} others")
+                elif depth == MAX_ZIP_DEPTH:
+                    raise InputError(f"{name} is a zip within {MAX_ZIP_DEPTH} others")
                 else:
                     take(self.unpack(path, name, SUBMISSION), f"{prefix}{name}/", depth + 1)
 
@@ -117,11 +126,13 @@ def _safe(member: str, archive: str) -> tuple[str, ...]:
     path = PurePosixPath(member.replace("\\", "/"))
     if path.is_absolute() or PureWindowsPath(member).is_absolute() or ".." in path.parts:
         raise InputError(f"{archive} has a path that leaves its folder: {member[:200]}")
-    if len(member) > LONGEST_PATH:
-        raise InputError(f"{archive} has a path of over {LONGEST_PATH} characters: {member[:200]}")
+    if len(member) > MAX_PATH_LENGTH:
+        raise InputError(
+            f"{archive} has a path of over {MAX_PATH_LENGTH} characters: {member[:200]}"
+        )
     return path.parts
 
 
 def _wanted(parts: tuple[str, ...], member: zipfile.ZipInfo) -> bool:
     folder = member.filename.endswith(("/", "\\")) or not parts
-    return not (folder or stat.S_ISLNK(member.external_attr >> 16) or any(map(_litter, parts)))
+    return not (folder or stat.S_ISLNK(member.external_attr >> 16) or any(map(_ignored, parts)))

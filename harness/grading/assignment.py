@@ -18,7 +18,7 @@ from ..properties.core.convention import Convention, Declarations
 from .forms import Form, Weight
 
 VERSION = 1
-MOST_TASKS = 100
+MAX_TASKS = 100
 LIBRARIES = ("numpy", "scipy", "pandas", "sklearn", "statsmodels")
 """A ban within one of these is checked by importing it. No other name is ever imported."""
 
@@ -109,7 +109,7 @@ class Assignment(Form):
     title: str = Field("Assignment", min_length=1)
     seed: Annotated[int, Field(ge=0)] | None = None
     rubric: Rubric = Rubric()
-    tasks: list[Task] = Field(min_length=1, max_length=MOST_TASKS)
+    tasks: list[Task] = Field(min_length=1, max_length=MAX_TASKS)
 
     @field_validator("tasks")
     @classmethod

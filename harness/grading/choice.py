@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from .archives import Files
 from .assignment import Task
 from .inside import cells
+from .sites.canvas import COPY_SUFFIX
 
 
 def is_code(name: str) -> bool:
@@ -39,7 +40,7 @@ def _named(name: str, wanted: str) -> bool:
     >>> _named("hw/Ridge-1.ipynb", "ridge.py"), _named("part-1.py", "part-2.py")
     (True, False)
     """
-    pattern = re.escape(PurePosixPath(wanted).stem) + r"(-\d+| \(\d+\))*"
+    pattern = re.escape(PurePosixPath(wanted).stem) + rf"({COPY_SUFFIX}| ?\(\d+\))*"
     return bool(re.fullmatch(pattern, PurePosixPath(name).stem, re.IGNORECASE))
 
 

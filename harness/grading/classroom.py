@@ -2,7 +2,7 @@
 
 import contextlib
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from ..engine.forks import cores
@@ -12,12 +12,12 @@ from . import assignment as assignments
 from . import grades, overrides, results, sandbox, store, submissions
 from .archives import Unpacker
 from .assignment import Task
-from .choice import candidates
+from .choice import candidates, is_code
 from .gradebook import Gradebook
 from .marks import Mark, plain_finding, ungraded
 from .overrides import Override
 from .submissions import Submission
-from .workers import Job, marked
+from .workers import MarkingJob, marked
 
 
 @contextlib.contextmanager
@@ -26,21 +26,27 @@ def workplace() -> Iterator[tuple[Path, Unpacker]]:
         yield Path(name).resolve(), Unpacker(Path(name, "unpacked"))
 
 
-def job_for(task: Task, seed: int, submission: Submission, file: str | None = None) -> Job | Mark:
+def job_for(
+    task: Task, seed: int, submission: Submission, file: str | None = None
+) -> MarkingJob | Mark:
     """Return what is to be run, or the mark if there is nothing that can be."""
-    if submission.refusal:
-        return ungraded(f"Refused: {submission.refusal}.")
-    if file and file not in submission.files:
-        return ungraded(f"The override names an {unknown('file', file, submission.files)}")
-    found = [file] if file else candidates(task, submission.files)
+    attempt = next((a for a in submission.attempts if file in a.files), submission.attempts[-1])
+    if attempt.refusal:
+        return ungraded(f"Refused: {attempt.refusal}.")
+    every = [name for each in submission.attempts for name in each.files]
+    if file and file not in every:
+        return ungraded(f"The override names an {unknown('file', file, every)}")
+    found = [file] if file else candidates(task, attempt.files)
     if len(found) > 1:
         return ungraded(f"Ambiguous: {task.function} could be in {' or '.join(found)}.")
+    if not found and (earlier := next(filter(is_code, reversed(every)), None)):
+        return ungraded(f"The last attempt has no code, but an earlier one has {earlier}.")
     if not found:
         cause = "There is no .py file or notebook."
         finding = plain_finding("does-not-load", "broken", cause)
-        sent = ", ".join(list(submission.files)[:5]) or "nothing"
+        sent = ", ".join(list(attempt.files)[:5]) or "nothing"
         return Mark("broken", findings=[finding], attention=f"{cause} It has {sent}.")
-    return Job(task, seed, submission.files, found[0])
+    return MarkingJob(task, seed, attempt.files, found[0])
 
 
 def grade(
@@ -62,46 +68,39 @@ def grade(
     """
     assignment = assignments.load(assignment_file)
     book = Gradebook(gradebook, assignment.title, column) if gradebook else None
-    if out.resolve() == source.resolve():
+    if source.resolve() in [(out / name).resolve() for name in ("", "feedback", "marks")]:
         raise InputError("the results need a folder apart from the submissions")
-    if gradebook and gradebook.resolve() == (out / "gradebook.csv").resolve():
-        raise InputError(f"the filled gradebook would overwrite {gradebook}: move your export")
-    own = [assignment_file, out, *filter(None, [gradebook])]
+    own = [assignment_file, *filter(None, [gradebook])]
     with workplace() as (work, unpacker):
-        download = submissions.read(source, own, unpacker)
+        download = submissions.read(source, [*own, out], unpacker, book.roster if book else None)
+        if book and download.site not in (None, book.site):
+            raise InputError(
+                f"{source} is a download from {download.site}, but {gradebook} is from "
+                f"{book.site}, so their ids are not of the same students"
+            )
         students = {submission.student: submission for submission in download.submissions}
-        for name in set(regrade) - students.keys():
+        names = overrides.names(students)
+        for name in set(regrade) - names.keys():
             raise unknown("student", name, students)
-        memory = store.Store(out)
-        decided = overrides.load(out / "overrides.yaml", assignment, students)
-        seed = memory.seed(assignment)
-        box = sandbox.prepare(work, [source, *own], python, contained)
+        written = overrides.load(out / "overrides.yaml", assignment, names)
+        decided, renamings = overrides.under_present_names(written, students)
+        folder = results.ResultsFolder(out, [source, *own], students, book is not None)
+        box = sandbox.prepare(work, [source, *own, out], python, contained)
+        saved = store.Store(out)
+        if box.mode == "user":
+            box.verified()  # the results folder may have been empty or absent at the first check
+        seed = saved.seed(assignment)
 
         def override(student: str, task: Task) -> Override:
             return decided.get(student, {}).get(task.name, Override())
 
-        marks: dict[tuple[str, str], Mark] = {}
-        waiting: list[tuple[str, str, Job]] = []
-        for student, submission in students.items():
-            for task in assignment.tasks:
-                job = job_for(task, seed, submission, override(student, task).file)
-                if isinstance(job, Mark):
-                    marks[student, task.name] = job
-                    continue
-                key = store.key(student, task, seed, job.file, job.files, box.python)
-                if student not in regrade and (known := memory.recall(key)):
-                    marks[student, task.name] = known
-                else:
-                    waiting.append((student, key, job))
-        progress("solving exactly", 0, len(waiting))
-        finished = marked([job for *_, job in waiting], box, workers or cores())
-        with contextlib.closing(finished):
-            for done, (place, mark) in enumerate(finished, 1):
-                student, key, job = waiting[place]
-                marks[student, job.task.name] = mark
-                if mark.verdict != "ungraded" and not mark.absent_modules:
-                    memory.keep(key, mark)
-                progress("grading", done, len(waiting))
+        jobs = {
+            (student, task.name): job_for(task, seed, submission, override(student, task).file)
+            for student, submission in students.items()
+            for task in assignment.tasks
+        }
+        afresh = {names[name] for name in regrade}
+        marks = _marks(jobs, saved, afresh, box, workers or cores(), progress)
 
     graded = [
         grades.grade(
@@ -113,12 +112,50 @@ def grade(
         )
         for student, submission in students.items()
     ]
-    filled, missing, notices = book.fill(graded, assignment.points) if book else (None, [], [])
-    notices += [f"{name} belongs to no student, and was not read." for name in download.unread]
-    if not book and (out / "gradebook.csv").exists():
-        notices.append("gradebook.csv is from an earlier run: give --gradebook to fill it again.")
+    uncertain = {name: each.possible_ids for name, each in students.items() if each.possible_ids}
+    filled, missing, notices = (
+        book.fill(graded, assignment.points, uncertain) if book else (None, [], [])
+    )
+    notices += [*download.notices(), *renamings]
+    if decided and folder.previous_title not in (None, assignment.title):
+        notices.append(
+            f"This folder held the results of {folder.previous_title}, and its overrides.yaml "
+            "was applied. Delete that file if it was for another assignment."
+        )
+    notices += folder.clear_stale(assignment.title, book is not None)
     whole = grades.Grades(
         assignment.title, assignment.points, box.description, graded, missing, notices
     )
-    results.write(out, assignment, whole, filled)
+    folder.write(assignment, whole, filled)
     return whole
+
+
+def _marks(
+    jobs: Mapping[tuple[str, str], MarkingJob | Mark],
+    saved: store.Store,
+    afresh: Collection[str],
+    box: sandbox.Sandbox,
+    workers: int,
+    progress: Progress,
+) -> dict[tuple[str, str], Mark]:
+    """Return a mark by student and task. Saved marks are reused, except for those ``afresh``."""
+    marks: dict[tuple[str, str], Mark] = {}
+    waiting: list[tuple[str, str, MarkingJob]] = []
+    for (student, task), job in jobs.items():
+        if isinstance(job, Mark):
+            marks[student, task] = job
+            continue
+        key = store.key(student, job.task, job.seed, job.file, job.files, box.python)
+        if student not in afresh and (known := saved.recall(key)):
+            marks[student, task] = known
+        else:
+            waiting.append((student, key, job))
+    progress("solving exactly", 0, len(waiting))
+    with contextlib.closing(marked([job for *_, job in waiting], box, workers)) as finished:
+        for done, (place, mark) in enumerate(finished, 1):
+            student, key, job = waiting[place]
+            marks[student, job.task.name] = mark
+            if mark.verdict != "ungraded" and not mark.absent_modules:
+                saved.keep(key, mark)
+            progress("grading", done, len(waiting))
+    return marks

@@ -13,7 +13,7 @@ from . import wording
 from .assignment import Task
 from .grades import number
 
-MOST_SHOWN = 60
+MAX_NUMBERS_SHOWN = 60
 """An answer with more numbers is shown in part."""
 
 
@@ -38,7 +38,7 @@ def _environment() -> jinja2.Environment:
 
 
 def _shown(value: Any) -> Any:
-    """A student's words cannot move the cursor or reverse the text around them."""
+    """Escape control characters, with which a student could move the cursor or reorder text."""
     return "\n".join(map(printable, value.split("\n"))) if type(value) is str else value
 
 
@@ -75,7 +75,7 @@ def _array(value: Any) -> str:
     return np.array2string(
         np.array(value, object),
         max_line_width=72,
-        threshold=MOST_SHOWN,
+        threshold=MAX_NUMBERS_SHOWN,
         separator=", ",
         formatter={"object": _entry},
     )

@@ -1,4 +1,4 @@
-"""Puts points on marks. The result is the content of ``grades.json``."""
+"""Turns marks into scores. The result is the content of ``grades.json``."""
 
 from dataclasses import dataclass
 from typing import Any

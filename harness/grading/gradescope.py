@@ -1,6 +1,8 @@
 """Builds Gradescope's autograder zip, and is what its ``run_autograder`` runs."""
 
+import fnmatch
 import sys
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,10 @@ from .grades import TaskGrade
 LIBRARIES = ("scipy", "pandas", "scikit-learn", "statsmodels")
 """Students get those that the instructor has installed."""
 CPU_SECONDS = 120
-"""For all tasks' problems. Gradescope gives half a core for ten minutes, and shrinking follows."""
-LAST_SECOND = 570
-LONGEST_OUTPUT = 50_000
+"""The budget of all tasks. Gradescope gives half a core for ten minutes, which must also cover
+shrinking the counterexamples."""
+DEADLINE_SECONDS = 570
+MAX_OUTPUT_LENGTH = 50_000
 
 
 def build(assignment_file: Path, target: Path) -> None:
@@ -29,7 +32,7 @@ def build(assignment_file: Path, target: Path) -> None:
             f"{assignment_file} has no seed, so each build would pose other problems: "
             "add a line such as 'seed: ' and twenty random digits"
         )
-    outputs.check([target])
+    outputs.check([target], [assignment_file])
     name, content = wheel.rebuilt()
     share = CPU_SECONDS / len(assignment.tasks)
     given = written(assignment)
@@ -37,13 +40,25 @@ def build(assignment_file: Path, target: Path) -> None:
         entry["budget"] = min(task.budget, share)
     texts = {
         "setup.sh": render("setup.sh", python="{}.{}".format(*sys.version_info), wheel=name),
-        "run_autograder": render("run_autograder", seconds=LAST_SECOND),
+        "run_autograder": render("run_autograder", seconds=DEADLINE_SECONDS),
         "assignment.yaml": yaml.safe_dump(given, sort_keys=False),
         "requirements.txt": "".join(f"{pin}\n" for pin in wheel.pins(LIBRARIES)),
     }
     contents = {key: text.encode() for key, text in texts.items()}
-    target.touch(mode=0o600)
-    target.write_bytes(wheel.zipped({**contents, name: content}))
+    outputs.write(target, wheel.zipped({**contents, name: content}), private=True)
+
+
+def default_target() -> Path:
+    """The user did not name this file, so it may replace only a zip that lsqcert built."""
+    if (target := Path("autograder.zip")).exists():
+        try:
+            with zipfile.ZipFile(target) as archive:
+                ours = bool(fnmatch.filter(archive.namelist(), "lsqcert-*.whl"))
+        except (OSError, zipfile.BadZipFile):
+            ours = False
+        if not ours:
+            raise outputs.foreign(target, edited=False)
+    return target
 
 
 def run(root: Path) -> None:
@@ -77,8 +92,8 @@ def _unfinished(task: Task) -> dict[str, Any]:
 
 def _test(task: Task, grade: TaskGrade) -> dict[str, Any]:
     output = render("task.txt", task=task, result=grade)
-    if len(output) > LONGEST_OUTPUT:
-        output = output[:LONGEST_OUTPUT] + "\n[The rest is left out.]"
+    if len(output) > MAX_OUTPUT_LENGTH:
+        output = output[:MAX_OUTPUT_LENGTH] + "\n[The rest is left out.]"
     return {
         **_unfinished(task),
         "score": grade.score or 0,

@@ -1,7 +1,7 @@
 """Starts an assignment, and writes what the students are given. That never holds the seed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,33 +32,59 @@ def start(
         tasks.append({"name": name, "method": name, "function": function, **given, "points": 10})
     head = _yaml({"version": VERSION, "title": title or folder.resolve().name})
     text = render("assignment.yaml", head=head, seed=new_seed(), tasks=_yaml({"tasks": tasks}))
+    starters = _starters([Task.model_validate(task) for task in tasks])
+    _handout_folder(folder / "handout").check(["README.md", "check.yaml", *starters])
     outputs.make_folder(folder)
-    outputs.write(path, text)
-    path.chmod(0o600)
+    outputs.write(path, text, private=True)
     return [path, *write(load(path), folder / "handout")]
 
 
-def write(assignment: Assignment, folder: Path) -> list[Path]:
-    """Write the instructions, the starter files and the assignment for the self-check."""
+def write(assignment: Assignment, folder: Path, inputs: Iterable[Path] = ()) -> list[Path]:
+    """Write the instructions, the starter files and the assignment for the self-check.
+
+    Raises InputError, and writes nothing, if that would replace a file that was edited.
+    """
+    contents, handout = _contents(assignment), _handout_folder(folder, inputs)
+    handout.write(contents)
+    handout.remove_stale("*.py", contents)
+    return [folder / name for name in contents]
+
+
+def _handout_folder(folder: Path, inputs: Iterable[Path] = ()) -> outputs.Folder:
+    """lsqcert 0.1 kept no checksums: its files are unedited if ``check.yaml`` reproduces them."""
+    try:
+        before = _contents(load(folder / "check.yaml"))
+    except InputError:
+        before = {}
+
+    def unedited(name: str, content: bytes) -> bool:
+        return name in before and outputs.checksum(before[name]) == outputs.checksum(content)
+
+    return outputs.Folder(folder, inputs, unedited)
+
+
+def _starters(tasks: Sequence[Task]) -> dict[str, list[Task]]:
+    """Return the tasks that go in each starter file."""
     starters: dict[str, list[Task]] = {}
-    functions = [task.function for task in assignment.tasks]
-    for task in assignment.tasks:
+    functions = [task.function for task in tasks]
+    for task in tasks:
         usual = "solution.py" if functions.count(task.function) == 1 else f"{task.name}.py"
         stem = re.sub(r"[^\w. -]", "_", Path(task.file or usual).stem)
         starters.setdefault(f"{stem}.py", []).append(task)
+    return starters
+
+
+def _contents(assignment: Assignment) -> dict[str, str]:
+    starters = _starters(assignment.tasks)
     public = {key: value for key, value in written(assignment).items() if key != "seed"}
     limits = {"GENTLE_EXCESS": GENTLE_EXCESS, "ORTHOGONAL_ERROR": ORTHOGONAL_ERROR}
-    contents = {
+    return {
         "README.md": render(
             "handout.md", assignment=assignment, starters=starters, PRECISIONS=PRECISIONS, **limits
         ),
         "check.yaml": _yaml(public) + "\n",
         **{name: render("starter.txt", tasks=tasks) for name, tasks in starters.items()},
     }
-    outputs.make_folder(folder)
-    for name, text in contents.items():
-        outputs.write(folder / name, text)
-    return [folder / name for name in contents]
 
 
 def _yaml(content: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""What running one student's task showed, before any points are put on it."""
+"""The result of running one student's task, before it is turned into a score."""
 
 import re
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ class Mark:
 
     @property
     def absent_modules(self) -> list[str]:
-        """What code that fails to run could not import. That may be the instructor's to mend."""
+        """What failing code could not import, which the instructor may need to install."""
         stops = [f for f in self.findings if f["kind"] in ("crash", "does-not-load")]
         said = " ".join([*self.notes, *(finding["message"] for finding in stops)])
         failed = stops and self.verdict in ("wrong", "broken")

@@ -1,13 +1,15 @@
 """The instructor's own decisions, which ``grade`` reads and never writes."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
 from ..cases.document import Document
-from ..oracle.errors import unknown
+from ..oracle.errors import InputError, unknown
 from .assignment import Assignment
 from .forms import Form, Weight
+from .submissions import Submission
 
 
 class Override(Form):
@@ -32,3 +34,31 @@ def load(path: Path, assignment: Assignment, students: Collection[str]) -> Overr
         for task in decisions.keys() - tasks:
             raise document.error([student, task], unknown("task", task, tasks))
     return overrides
+
+
+def names(students: Mapping[str, Submission]) -> dict[str, str]:
+    """Return each name that an override may use, and the student that it means."""
+    others = [(name, each.student) for each in students.values() for name in each.other_names]
+    uses = Counter(name for name, _ in others)
+    unique = {name: student for name, student in others if uses[name] == 1}
+    return unique | {student: student for student in students}
+
+
+def under_present_names(
+    overrides: Overrides, students: Mapping[str, Submission]
+) -> tuple[Overrides, list[str]]:
+    """Keep the decisions made when a student or a file had another name, and say which."""
+    present: Overrides = {}
+    meanings, notices = names(students), []
+    for name, decisions in overrides.items():
+        if (student := meanings[name]) in present:
+            raise InputError(f"overrides.yaml lists {student} twice, under two names: keep one")
+        present[student] = dict(decisions)
+        if student != name:
+            notices.append(f"In overrides.yaml, {name} is taken to mean {student}.")
+        for task, override in decisions.items():
+            file = override.file and students[student].present_name(override.file)
+            if file != override.file:
+                present[student][task] = override.model_copy(update={"file": file})
+                notices.append(f"In overrides.yaml, {name}'s {override.file} is taken as {file}.")
+    return present, list(dict.fromkeys(notices))

@@ -10,25 +10,69 @@ from dataclasses import asdict
 from pathlib import Path
 
 from .. import outputs
+from ..oracle.errors import InputError
 from ..reports import strict_json
 from .assignment import Assignment
 from .feedback import render
 from .grades import SCHEMA, Grades, number
 from .wording import headline
 
+_PAGE_STYLE = b":root { color-scheme: light dark; --good: #17692f;"
 
-def write(out: Path, assignment: Assignment, grades: Grades, gradebook: str | None) -> None:
-    document = {"schema": SCHEMA, **asdict(grades)}
-    outputs.write(out / "grades.json", strict_json.dumps(document))
-    outputs.write(out / "grades.csv", _table(assignment, grades))
-    if gradebook is not None:
-        outputs.write(out / "gradebook.csv", gradebook)
-    pages = _pages(grade.student for grade in grades.submissions)
-    for grade in grades.submissions:
-        page = render("student.html", assignment=assignment, grade=grade)
-        outputs.write(out / pages[grade.student], page)
-    summary = render("class.html", grades=grades, pages=pages, **overview(grades))
-    outputs.write(out / "index.html", summary)
+
+class ResultsFolder:
+    """The files that one run will write. Creating it changes nothing."""
+
+    def __init__(
+        self, path: Path, inputs: Iterable[Path], students: Iterable[str], gradebook: bool
+    ) -> None:
+        """Raise InputError if a result would replace an input, or a file that is not ours."""
+        self._pages = _pages(students)
+        try:
+            self.previous_title: str | None = strict_json.load(
+                path / "grades.json", Grades, SCHEMA
+            ).title
+        except InputError:
+            self.previous_title = None
+        self._from_first_version = bool(
+            self.previous_title and not (path / outputs.RECORD).exists()
+        )
+        self._folder = outputs.Folder(path, inputs, self._first_version_wrote)
+        tables = ["grades.json", "grades.csv", *["gradebook.csv"] * gradebook]
+        self._folder.check([*tables, "index.html", *self._pages.values()])
+
+    def _first_version_wrote(self, name: str, content: bytes) -> bool:
+        """lsqcert 0.1 kept no checksums, so its files are known by their form."""
+        if name.endswith(".html"):
+            return _PAGE_STYLE in content
+        if name == "grades.csv":
+            return content.startswith("\ufeffstudent,name,id,score,".encode())
+        return self._from_first_version
+
+    def clear_stale(self, title: str, gradebook: bool) -> list[str]:
+        """Remove what earlier runs left that would mislead, and return notices of what stays."""
+        left = self._folder.remove_stale("feedback/*.html", set(self._pages.values()))
+        notices = [f"{name} is not from this run. It is yours, so it was kept." for name in left]
+        if not gradebook:
+            if self.previous_title not in (None, title):
+                self._folder.remove_stale("gradebook.csv")
+            if (self._folder.path / "gradebook.csv").exists():
+                notices.append(
+                    "gradebook.csv is from an earlier run: give --gradebook to fill it again."
+                )
+        return notices
+
+    def write(self, assignment: Assignment, grades: Grades, gradebook: str | None) -> None:
+        contents = {
+            "grades.json": strict_json.dumps({"schema": SCHEMA, **asdict(grades)}),
+            "grades.csv": _table(assignment, grades),
+            **({} if gradebook is None else {"gradebook.csv": gradebook}),
+        }
+        for grade in grades.submissions:
+            page = render("student.html", assignment=assignment, grade=grade)
+            contents[self._pages[grade.student]] = page
+        summary = render("class.html", grades=grades, pages=self._pages, **overview(grades))
+        self._folder.write({**contents, "index.html": summary})
 
 
 def overview(grades: Grades) -> dict[str, object]:

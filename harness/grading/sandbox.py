@@ -27,12 +27,21 @@ from ..subjects.launch import ONE_THREAD
 from . import inside
 
 MEGABYTE = 2**20
-MOST_PROCESSES = 32
-LARGEST_FILE = 128 * MEGABYTE
+MAX_PROCESSES = 32
+MAX_FILE_SIZE = 128 * MEGABYTE
 SCRATCH_SIZE = 256 * MEGABYTE
+OLDEST_BUBBLEWRAP = "0.5.0"
+"""It added ``--perms``. ``--size`` came in 0.7.0, and is used only where it exists."""
 
+_APPARMOR_COMMANDS = (
+    "sudo apt install apparmor-profiles && "
+    "sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && "
+    "sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict"
+)
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
-_ASK = "import sys; print(sys.executable, sys.prefix, sys.base_prefix, *sys.path[1:], sep='\\n')"
+_PRINT_PATHS = (
+    "import sys; print(sys.executable, sys.prefix, sys.base_prefix, *sys.path[1:], sep='\\n')"
+)
 
 
 @dataclass(frozen=True)
@@ -66,11 +75,11 @@ class Sandbox:
         """Start ``inside/confine.py``, in a process group of its own."""
         wrapped = self.mode == "bubblewrap"
         home, runtime = (Path("/"), Path("/lsqcert")) if wrapped else (box, self.work / "runtime")
-        limits = {"RLIMIT_FSIZE": LARGEST_FILE}
+        limits = {"RLIMIT_FSIZE": MAX_FILE_SIZE}
         if sys.platform == "linux":
             limits["RLIMIT_AS"] = memory * MEGABYTE
         if self.mode != "none":
-            limits["RLIMIT_NPROC"] = MOST_PROCESSES + _tasks_counted_already(
+            limits["RLIMIT_NPROC"] = MAX_PROCESSES + _threads_outside_sandbox(
                 self.mode, self._user()
             )
         scratch = str(home / "scratch")
@@ -131,8 +140,8 @@ class Sandbox:
         yield from ("--ro-bind", str(box / "submission"), "/submission")
         yield from ("--remount-ro", "/dev", "--remount-ro", "/")
 
-    def tried(self) -> "Sandbox":
-        """Start a process as a student's is started. Raises InputError unless all is well."""
+    def verified(self) -> "Sandbox":
+        """Start a test process. Raises InputError if it fails, or can read a private path."""
         private = [] if self.mode == "none" else [str(path) for path in self.private]
         with self.box({}) as box:
             try:
@@ -156,19 +165,40 @@ def prepare(work: Path, private: Sequence[Path], python: str | None, contained: 
     _copy_runtime(work)
     plain = Sandbox("none", executable, work, visible, tuple(p.resolve() for p in private))
     if not contained:
-        return plain.tried()
+        return plain.verified()
     causes = {"bubblewrap": "it is not installed", "user": "only root on Linux can change user"}
     possible = {"bubblewrap": shutil.which("bwrap"), "user": psutil.LINUX and not os.geteuid()}
     for mode in filter(possible.get, possible):
         try:
-            return replace(plain, mode=mode).tried()
+            return replace(plain, mode=mode).verified()
         except InputError as error:
             causes[mode] = str(error)
     raise InputError(
         f"students' code cannot be contained here. With bubblewrap: {causes['bubblewrap']}. "
-        f"As an unprivileged user: {causes['user']}. Install bubblewrap (apt install bubblewrap), "
-        "or pass --uncontained to run the code with all your own rights"
+        f"As an unprivileged user: {causes['user']}. {_remedy(causes['bubblewrap'])} "
+        "As a last resort, --uncontained runs the code with all your own rights"
     )
+
+
+def _remedy(failure: str) -> str:
+    """Say what stops bubblewrap and how to fix it, from its error message."""
+    if not shutil.which("bwrap"):
+        return f"Install bubblewrap {OLDEST_BUBBLEWRAP} or later (apt install bubblewrap)."
+    if "Unknown option" in failure:
+        return f"This bubblewrap is too old: install version {OLDEST_BUBBLEWRAP} or later."
+    if re.search("setting up [ug]id map|loopback: Failed RTM_NEW", failure):
+        return (
+            "On Ubuntu 24.04 and later, the cause is AppArmor's restriction on user namespaces "
+            "(kernel.apparmor_restrict_unprivileged_userns). Allow them for bubblewrap alone with "
+            f"`{_APPARMOR_COMMANDS}`."
+        )
+    if re.search("new namespace|mount proc", failure):
+        return (
+            "This system does not let you make namespaces. Ask its administrator to allow them "
+            "(user.max_user_namespaces, kernel.unprivileged_userns_clone, or an AppArmor profile "
+            "for bwrap); if this is a container, grade outside it."
+        )
+    return "Bubblewrap is installed, so fix the fault that it reports."
 
 
 def _environment() -> dict[str, str]:
@@ -181,7 +211,7 @@ def _environment() -> dict[str, str]:
 def _installation(python: str) -> tuple[str, tuple[Path, ...]]:
     """Return an interpreter's path, and the folders that it needs."""
     try:
-        command = [shutil.which(python) or python, "-c", _ASK]
+        command = [shutil.which(python) or python, "-c", _PRINT_PATHS]
         lines = subprocess.check_output(command, env=_environment(), text=True).splitlines()
         link = Path(lines[0])
     except (OSError, subprocess.CalledProcessError, IndexError) as error:
@@ -216,11 +246,11 @@ def _bubblewrap_has_sizes() -> bool:
     return b"--size" in subprocess.run(["bwrap", "--help"], capture_output=True).stdout
 
 
-def _tasks_counted_already(mode: str, user: int | None) -> int:
+def _threads_outside_sandbox(mode: str, user: int | None) -> int:
     """The limit on processes also counts some outside the sandbox.
 
-    Under a user id of the grader's own, they are the last student's dead ones, until the system
-    clears them away. Before Linux 5.14, they are the instructor's own.
+    Under a user id of the grader's own, they are the last student's zombies, until the system
+    reaps them. Before Linux 5.14, they are the instructor's own.
     """
     recent = [*map(int, re.findall(r"\d+", platform.release())[:2])] >= [5, 14]
     if mode == "bubblewrap" and recent and not user:

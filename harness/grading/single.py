@@ -18,7 +18,7 @@ PUBLIC_SEED = 0
 def graded(
     assignment: Assignment, seed: int, source: Path, private: Sequence[Path] | None
 ) -> Iterator[TaskGrade]:
-    """Grade a file, zip or folder. With ``private`` None the code is one's own, and runs free."""
+    """Grade a file, zip or folder. With ``private`` None the code is not contained."""
     if source.is_dir():
         files = listed(source, frozenset())
     elif not source.is_file():
@@ -28,7 +28,7 @@ def graded(
         files = {path.name: path for path in (*beside, source) if path.is_file()}
     named = source.name if source.is_file() and not is_zip(source.name) else None
     with workplace() as (work, unpacker):
-        submission = submissions.opened(submissions.Submission("", "", files=files), unpacker)
+        submission = submissions.Submission("", "", [submissions.opened(files, unpacker)])
         box = sandbox.prepare(work, private or (), None, contained=private is not None)
         for task in assignment.tasks:
             job = job_for(task, seed, submission, named)

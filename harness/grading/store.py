@@ -1,4 +1,4 @@
-"""The results folder's memory: the seed, and each mark from the moment that it is made."""
+"""Saves the seed and each mark in the results folder, so that a run can resume."""
 
 import hashlib
 import json
@@ -39,8 +39,7 @@ class Store:
         for each in (folder, folder / "marks", folder / "feedback"):
             outputs.make_folder(each, 0o700)
         if not path.exists():
-            _write(path, self._state)
-            path.chmod(0o600)
+            _write(path, self._state, private=True)
 
     def seed(self, assignment: Assignment) -> int:
         """Return the assignment's seed, or else the one drawn on the first run."""
@@ -57,8 +56,9 @@ class Store:
         _write(self.folder / "marks" / f"{key}.json", mark)
 
 
-def _write(path: Path, record: _State | Mark) -> None:
-    outputs.write(path, strict_json.dumps({"schema": SCHEMA, **asdict(record)}, indent=None))
+def _write(path: Path, record: _State | Mark, private: bool = False) -> None:
+    text = strict_json.dumps({"schema": SCHEMA, **asdict(record)}, indent=None)
+    outputs.write(path, text, private=private)
 
 
 def key(student: str, task: Task, seed: int, file: str, submitted: Files, python: str) -> str:

@@ -1,4 +1,4 @@
-"""Packs the installed lsqcert as a wheel again, and pins what it needs. It is on no index."""
+"""Packs the installed lsqcert as a wheel again, since no index has it, and pins what it needs."""
 
 import base64
 import hashlib

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..engine.forks import in_forks
 from ..properties.core.calls import describe
-from .archives import Files
+from .archives import Files, out_of_resources
 from .assignment import Task
 from .marking import mark
 from .marks import Mark, ungraded
@@ -14,22 +14,24 @@ from .sandbox import Sandbox
 
 
 @dataclass(frozen=True)
-class Job:
+class MarkingJob:
     task: Task
     seed: int
     files: Files
     file: str
 
     def run(self, sandbox: Sandbox) -> Mark:
-        """A failure of the grader's own costs the student nothing, and the class nothing."""
+        """A fault in the grader leaves this task ungraded, and the rest of the class goes on."""
         try:
             return mark(self.task, self.seed, self.files, self.file, sandbox)
         except Exception as error:
+            if out_of_resources(error):
+                raise
             return ungraded(f"The grader could not finish: {describe(error)}")
 
 
 def marked(
-    jobs: Sequence[Job], sandbox: Sandbox, workers: int
+    jobs: Sequence[MarkingJob], sandbox: Sandbox, workers: int
 ) -> Generator[tuple[int, Mark], None, None]:
     """Yield each job's position and its mark, as they finish."""
     for job in jobs:

@@ -4,7 +4,9 @@ import ast
 import csv
 import io
 import json
+import re
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,7 @@ from lsqcert.grading.choice import candidates
 from lsqcert.grading.gradebook import Gradebook
 from lsqcert.grading.grades import Grade
 from lsqcert.grading.inside import cells
+from lsqcert.grading.sites import canvas
 from lsqcert.oracle import InputError
 
 BOOKS = [
@@ -34,9 +37,27 @@ def test_gradebooks(fuzz):
             list(csv.reader(io.StringIO(t.removeprefix("\ufeff"), newline=""), delimiter=delimiter))
             for t in (text, filled)
         )
+        before = [row for row in before if any(map(str.strip, row))]
         for old, new in zip(before, after, strict=True):
-            changed = sum(a != b for a, b in zip(old, new, strict=True))
-            assert changed <= any("11" in cell for cell in old[:2])
+            changed = Counter(new) - Counter(old)
+            assert changed.total() <= any("11" in cell for cell in old[:2])
+            assert len(new) == len(old) or "Student" in text
+
+
+def test_canvas_never_credits_another_student(fuzz):
+    """Names are built as Canvas builds them, from the few pieces that are easily confused."""
+    words = st.lists(st.sampled_from(["a", "b", "_", "1", "2", "3"]), min_size=1, max_size=5)
+    author = st.tuples(words.map("".join), st.booleans(), words.map("".join))
+
+    @fuzz(st.dictionaries(st.sampled_from("123"), author, min_size=1), 300, valid=True)
+    def _(authors):
+        paths = {}
+        for id_, (group, late, file) in authors.items():
+            name = re.sub(r"_(\d+)_", r"\1", group)
+            paths[f"{name}{'_LATE' * late}_{id_}_90{id_}_{file}.py"] = id_
+        uploads = canvas.uploads(paths, dict.fromkeys("123", "Student"))
+        for path, upload in uploads.items():
+            assert paths[path] in (upload.possible_ids or {upload.id})
 
 
 PYTHON = [

@@ -15,8 +15,8 @@ _MAGIC = re.compile(
     r"([ \t]*)(?:(?:\w[\w, ]*= *)?(?:%+[A-Za-z]|!(?!=))|\?|[\w.]+\?+[ \t]*$"
     r"|(?:pip|conda|cd|ls|cat|mkdir) )"
 )
-MOST_MAGICS = 200
-"""In one cell. It is parsed again for each."""
+MAX_MAGICS = 200
+"""The limit for one cell, which is parsed again after each magic is removed."""
 
 
 def is_notebook(name: str) -> bool:
@@ -55,7 +55,7 @@ def parse(code: str, place: str) -> ast.Module:
     'pass\\nx = 7 % n'
     """
     lines = code.split("\n")
-    for _ in range(MOST_MAGICS):
+    for _ in range(MAX_MAGICS):
         try:
             return ast.parse("\n".join(lines), place)
         except SyntaxError as error:
@@ -63,7 +63,7 @@ def parse(code: str, place: str) -> ast.Module:
                 raise
         except (ValueError, RecursionError, MemoryError) as error:
             raise SyntaxError(str(error) or "it is nested too deeply") from None
-    raise SyntaxError(f"it has {MOST_MAGICS} or more lines that are not Python")
+    raise SyntaxError(f"it has {MAX_MAGICS} or more lines that are not Python")
 
 
 def _drop_magic(lines: list[str], at: int) -> bool:

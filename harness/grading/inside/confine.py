@@ -1,4 +1,4 @@
-"""The script that starts a student's process: it gives up what it can, and only then serves.
+"""The script that starts a student's process: it drops its privileges, then answers calls.
 
 ``python confine.py ORDERS_JSON``. Nothing that it does can be undone by the code that follows.
 """

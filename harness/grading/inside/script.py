@@ -27,7 +27,7 @@ IMPORT_SECONDS = 10
 class Script:
     """Loads one file, and those beside it that it imports.
 
-    A statement that outruns its CPU time kills the process. ``begin`` is told each statement's
+    A statement that exceeds its CPU time kills the process. ``begin`` is told each statement's
     place first, so that another process can load again with that one ``skipped``. From then on,
     or once the demos have had their time, only what the functions rely on is run.
     """

@@ -11,7 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 from lsqcert.cli import main
-from lsqcert.grading import classroom, sandbox
+from lsqcert.grading import classroom, sandbox, workers
+from lsqcert.grading.marks import Mark
 from lsqcert.oracle import InputError
 
 if sys.platform == "win32":
@@ -64,6 +65,10 @@ class Course:
         self.grades = json.loads(text, parse_constant=pytest.fail)
         return {s["student"]: s["tasks"][0] for s in self.grades["submissions"]}
 
+    def files(self):
+        """Return everything in the course's folder, to show that a refusal changed nothing."""
+        return {path: path.is_file() and path.read_bytes() for path in self.folder.rglob("*")}
+
     @staticmethod
     def notebook(*cells):
         return json.dumps({"cells": [{"cell_type": "code", "source": [cell]} for cell in cells]})
@@ -88,6 +93,24 @@ def new_course(tmp_path_factory, containment):
 @pytest.fixture
 def course(new_course):
     return new_course()
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    """Stand in for the engine, and list the file and seed of each run.
+
+    A file earns the lines of the rubric that it names, or 5 points if it names none.
+    """
+    calls = []
+
+    def mark(task, seed, files, file, sandbox):
+        calls.append((file, seed))
+        named = {"runs", "examples", "general", "edges"} & set(files[file].read_text().split())
+        return Mark("wrong", file, sorted(named) or ["runs", "general"])
+
+    monkeypatch.setattr(workers, "mark", mark)
+    monkeypatch.setattr(workers, "problems", lambda *_: None)
+    return calls
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from lsqcert.properties import all_methods
         ("tasks: [{method: ols, seed: 1}]", "belongs elsewhere"),
         ("tasks: [{method: qr, intercept: first}]", "does not apply to qr"),
         ("tasks: [{method: ols, penalty_scale: n}]", "no penalty"),
-        ("tasks: [{method: ols, effort: low}]", "unknown effort"),
+        ("tasks: [{method: ols, effort: low}]", "unknown value of effort"),
         ("tasks: [{method: ols}, {method: ols}]", "two tasks are named 'ols'"),
         ("tasks: [{method: ols, ban: np.linalg.lstsq}]", "give its full name"),
         ("tasks: [{method: ols, ban: [numpy.linalg.lstsqq]}]", "give its full name"),
@@ -46,7 +46,7 @@ def test_every_method_can_be_set(tmp_path):
     assert not any(str(private.seed) in p.read_text() for p in (tmp_path / "handout").iterdir())
     functions = ast.parse((tmp_path / "handout/solution.py").read_text()).body[1:]
     assert [(f.name, [a.arg for a in f.args.args]) for f in functions] == [
-        (task.function, task.arguments) for task in private.tasks
+        (task.function, list(task.convention.arguments)) for task in private.tasks
     ]
     with pytest.raises(InputError, match="exists already"):
         handout.start(tmp_path, None, ["ols"])

@@ -123,3 +123,27 @@ def test_a_flood_on_every_stream_costs_only_its_author(course):
         "flood": 0,
         "next": 10,
     }
+
+
+@pytest.mark.parametrize(
+    ("said", "advice"),
+    [
+        ("loopback: Failed RTM_NEWADDR: Operation not permitted", "bwrap-userns-restrict"),
+        ("setting up uid map: Permission denied", "the cause is AppArmor"),
+        ("Unknown option --perms", "version 0.5.0 or later"),
+        ("No permissions to create new namespace", "does not let you make namespaces"),
+    ],
+)
+def test_a_bubblewrap_that_fails_is_explained(course, monkeypatch, said, advice):
+    fake = course.write("bin/bwrap", f"#!/bin/sh\necho 'bwrap: {said}' >&2\nexit 1\n")
+    fake.chmod(0o755)
+    monkeypatch.setenv("PATH", str(fake.parent), prepend=os.pathsep)
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    course.flags = []
+    course.submit({"s.py": ""})
+    done = course.attempt()
+    assert done.exit_code == 2
+    assert said in done.output
+    assert advice in done.output
+    assert "apt install bubblewrap" not in done.output
+    assert not course.out.exists()

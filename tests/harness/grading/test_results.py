@@ -7,10 +7,9 @@ import re
 
 import pytest
 
-from lsqcert.grading import classroom, workers
+from lsqcert.grading import classroom
 from lsqcert.grading.gradebook import Gradebook
 from lsqcert.grading.grades import Grade
-from lsqcert.grading.marks import Mark
 from lsqcert.oracle import InputError
 
 CANVAS = (
@@ -24,18 +23,10 @@ CANVAS = (
 )
 
 
-@pytest.fixture
-def runs(monkeypatch):
-    """Stand in for the engine, and list the file and seed of each run."""
-    calls = []
-
-    def mark(task, seed, files, file, sandbox):
-        calls.append((file, seed))
-        return Mark("wrong", file, ["runs", "general"])
-
-    monkeypatch.setattr(workers, "mark", mark)
-    monkeypatch.setattr(workers, "problems", lambda *_: None)
-    return calls
+def filled_with(score, book=CANVAS):
+    """Return the gradebook without its last column, and with the first student's score."""
+    rows = [row.rpartition(",")[0] for row in book.replace("1.00", score).splitlines()]
+    return "".join(f"{row}\r\n" for row in rows if row)
 
 
 def test_a_mixed_canvas_class(course):
@@ -56,7 +47,7 @@ def test_a_mixed_canvas_class(course):
     ]
     assert tasks["c_12"]["attention"] == "Ambiguous: fit could be in a.py or b.py."
     assert course.grades["missing"] == ["E (14)"]
-    assert (course.out / "gradebook.csv").read_bytes().decode() == CANVAS.replace("1.00", "10")
+    assert (course.out / "gradebook.csv").read_bytes().decode() == filled_with("10")
     rows = list(csv.reader(io.StringIO((course.out / "grades.csv").read_text("utf-8-sig"))))
     assert rows[1][:4] == ["'=b<i>_11", "'=b<i>", "11", "10"]
     for page in ("index.html", "feedback/_b_i__11.html"):
@@ -101,7 +92,7 @@ def test_a_moodle_worksheet_in_another_language(course):
 def test_a_canvas_gradebook_in_other_forms(course, change):
     book = Gradebook(course.write("book.csv", change(CANVAS).encode()), "Homework 3", None)
     filled, missing, notices = book.fill([Grade("b_11", "b", "11", False, 7, [])], 10)
-    assert (filled, len(missing), notices) == (change(CANVAS).replace("1.00", "7"), 3, [])
+    assert (filled, len(missing), notices) == (filled_with("7", change(CANVAS)), 3, [])
 
 
 def test_a_moodle_groups_id_is_not_taken_for_a_students(course):
@@ -153,7 +144,7 @@ def test_nothing_written_holds_the_seed(course):
     course.submit({"a.py": "def fit(X, y): return X[0]"})
     assert course.grade()["a"]["findings"][0]["counterexample"]
     written = [path.read_text() for path in course.out.rglob("*") if path.is_file()]
-    assert len(written) == 6
+    assert len(written) == 7
     assert "918273645546372819" not in "".join([*written, course.done.output])
 
 
@@ -185,7 +176,7 @@ def test_an_interrupted_run_resumes(course, runs):
 def test_the_instructors_own_files_are_not_written_over(course):
     course.submit({"a.py": ""})
     book = course.write("out/gradebook.csv", CANVAS.encode())
-    assert "would overwrite" in course.attempt("--gradebook", book).output
+    assert "it is an input" in course.attempt("--gradebook", book).output
     assert "apart from" in course.attempt(source=course.out).output
     assert book.read_bytes() == CANVAS.encode()
 

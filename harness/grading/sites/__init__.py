@@ -1,0 +1,1 @@
+"""How each course site names the files in its download."""
