@@ -1,7 +1,7 @@
-"""The files that a run of ``certify`` reads, which none of its outputs may replace."""
+"""The files that a run reads, which none of its outputs may replace."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from . import cases, project
@@ -20,3 +20,9 @@ def of_job(job: Job) -> Iterator[Path]:
     if folder := job.settings.data or os.environ.get("LSQCERT_DATA"):
         every = [*cases.load(), *(cases.load(*own) if own else ())]
         yield from (Path(folder, case.data.file) for case in every if case.data)
+
+
+def of_names(names: Iterable[str]) -> Iterator[Path]:
+    """Yield the files of subjects that are known only by their names or commands."""
+    for name in names:
+        yield from sources.files_named(name)

@@ -1,8 +1,12 @@
 """The command line. Each command imports the rest of lsqcert only when it runs."""
 
 import io
+import os
 import sys
-from typing import Any
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NoReturn
 
 import click
 
@@ -15,25 +19,52 @@ from .replay import replay
 from .solve import solve
 
 
-class _CouldNotRunError(click.ClickException):
-    exit_code = 2
-
-
 class _Commands(click.Group):
+    """Ends with a message and status 2 whenever a command could not do its work."""
+
+    def make_context(self, *arguments: Any, **keywords: Any) -> click.Context:
+        with _explained():  # --help and --version print here
+            return super().make_context(*arguments, **keywords)
+
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
-        try:
+        with _explained():
             return super().invoke(ctx)
-        except (ValueError, ArithmeticError) as error:
-            from ..oracle import InputError, ProofError, UndecidedError
-            from ..reports.terminal import printable
 
-            if not isinstance(error, InputError | ProofError | UndecidedError):
-                raise
-            raise _CouldNotRunError(printable(str(error))) from None
-        except KeyboardInterrupt:
-            raise _CouldNotRunError("interrupted") from None
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, ArithmeticError) as error:
+        from ..oracle import InputError, ProofError, UndecidedError
+
+        if not isinstance(error, InputError | ProofError | UndecidedError):
+            raise
+        _stop(str(error))
+    except BrokenPipeError:  # the reader has seen enough, as with `| head`
+        raise
+    except OSError as error:
+        _stop(": ".join(map(str, filter(None, (error.filename, error.strerror or error)))))
+    except MemoryError as error:
+        traceback.clear_frames(error.__traceback__)  # frees what the command held
+        _stop("there is not enough memory")
+    except KeyboardInterrupt:
+        _stop("interrupted")
+
+
+def _stop(message: str) -> NoReturn:
+    from ..reports.terminal import printable
+
+    with suppress(OSError):
+        click.echo(f"Error: {printable(message)}", err=True)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it ends, and change the status to 120
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    raise click.exceptions.Exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

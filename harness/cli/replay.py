@@ -12,20 +12,25 @@ import click
 @click.option("--subject", help="Run this instead of the subject that the report names.")
 @click.option("--command", metavar="'PROGRAM …'", help="Run this program as the subject.")
 @click.option("--python", metavar="PATH", help="The interpreter to run it in.")
-@click.option("--json", type=click.Path(path_type=Path), help="Write the report again here.")
+@click.option(
+    "--json",
+    type=click.Path(path_type=Path),
+    help="Write the report with the outcomes to another file.",
+)
 def replay(report: Path, json: Path | None, **given: Any) -> None:
     """Run the counterexamples of REPORT again, each in a fresh process.
 
     The exit status is 0 if no finding is reproduced, 1 if one is, and 2 if they could not be run.
     """
-    from .. import outputs
+    from .. import inputs, outputs
     from ..engine import replay as engine
     from ..reports import json_report
     from ..reports.terminal import heading, printable, variant
 
-    if json:
-        outputs.check([json])
-    again = engine.replay(json_report.load(report), **given)
+    stored = json_report.load(report)
+    names = [given["subject"], *(result.subject for result in stored.results)]
+    outputs.check([json], [report, *inputs.of_names(filter(None, [*names, given["command"]]))])
+    again = engine.replay(stored, **given)
     for result in again.results:
         name = given["command"] or given["subject"] or result.subject
         for finding in result.findings:

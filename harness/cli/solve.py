@@ -89,15 +89,12 @@ def file_options(command: _Command) -> _Command:
 def posed(json: Path | None, *inputs: Path, **given: Any) -> "Iterator[Fit]":
     """Pose the problem, and show the progress of reading its rows."""
     from .. import outputs
-    from ..oracle import InputError
     from ..tables.fit import pose_file
+    from ..tables.settings import named_files
     from ..tables.table import Reading
     from .display import Display
 
-    if json:
-        outputs.check([json])
-        if json.resolve() in [path.resolve() for path in (given["data"], *inputs)]:
-            raise InputError(f"cannot write {json}: it is an input")
+    outputs.check([json], [given["data"], *inputs, *named_files(given["settings"])])
     reading = Reading(**{name: given.pop(name) for name in Reading.__annotations__})
     with Display() as display:
         yield pose_file(reading=reading, progress=display.step, **given)

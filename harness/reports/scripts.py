@@ -12,7 +12,7 @@ from typing import get_args
 
 from .. import outputs
 from ..oracle.errors import InputError
-from ..properties.standards import Class
+from ..properties.core.thresholds import Class
 from .model import Kind, Result
 
 _CHECKSUM = b"# Checksum of the lines above: "

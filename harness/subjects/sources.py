@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import partial
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,12 @@ def files(subject: Subject) -> list[Path]:
     if isinstance(code, Command):
         return _existing(_of_command(code.words))
     return _existing(_of_source(code.origin)) if isinstance(code, Source) else []
+
+
+def files_named(name: str) -> list[Path]:
+    """The same, for text that may be ``file:function``, ``module:function`` or a command."""
+    source = name.replace("::", ":").rpartition(":")[0]
+    return _existing(chain(_of_source(source) if source else (), _of_command(_words(name))))
 
 
 def replaces(subject: Subject, name: str) -> bool:

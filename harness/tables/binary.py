@@ -1,7 +1,9 @@
 """Parquet and NumPy files, whose numbers are stored as such. Rows count from 1."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +18,8 @@ from .table import Batch, Part, Table, batch_rows, read_as
 
 def read_parquet(path: Path) -> Table:
     with read_as("Parquet file"), _parquet(path) as file:
-        names, metadata = file.schema_arrow.names, file.metadata
+        schema, metadata = file.schema_arrow, file.metadata
+        names = schema.names
         heights = [metadata.row_group(i).num_rows for i in range(metadata.num_row_groups)]
     if sum(heights) != metadata.num_rows or min(heights, default=0) < 0:
         raise InputError("it is damaged: its counts of rows disagree")
@@ -31,7 +34,17 @@ def read_parquet(path: Path) -> Table:
                 start += rows
                 yield part, start / metadata.num_rows
 
-    return Table(path, [name.strip() for name in names], parts)
+    index = _pandas_index((metadata.metadata or {}) | (schema.metadata or {}), names)
+    return Table(path, [name.strip() for name in names], parts, index=index)
+
+
+def _pandas_index(metadata: dict[bytes, bytes], names: list[str]) -> list[int]:
+    """Find the columns that pandas or Dask recorded as the index. A range is stored in none."""
+    try:
+        stored = json.loads(metadata[b"pandas"])["index_columns"] if b"pandas" in metadata else []
+        return [j for j, name in enumerate(names) if name in list(stored)]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError("it is damaged: its record of the index cannot be read") from None
 
 
 @dataclass(frozen=True)
@@ -86,7 +99,19 @@ def read_npy(path: Path) -> Table:
             yield Batch(numbers, [column(rows, j) for j in places]), numbers[-1] / count
 
     notes = [] if fields else ["There is no header: the columns are called V1, V2, …"]
-    return Table(path, names, parts, notes=notes)
+    return Table(path, names, parts, notes=notes, index=_records_index(stored.dtype))
+
+
+def _records_index(dtype: np.dtype[Any]) -> list[int]:
+    """Find an index by the names that ``DataFrame.to_records`` gives it if it has none.
+
+    Floats under such a name are taken for data, such as a price index.
+    """
+    names = dtype.names or ()
+    if names[:1] == ("index",):
+        return [] if dtype["index"].kind == "f" else [0]
+    levels = list(takewhile(lambda j: names[j] == f"level_{j}", range(len(names))))
+    return levels if len(levels) > 1 else []
 
 
 def _mapped(path: Path) -> Array:

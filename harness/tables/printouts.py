@@ -13,8 +13,9 @@ from ..oracle.errors import InputError
 from .cells import cell_texts
 from .delimited import opened
 from .formats import BINARY, WORKBOOKS, open_table
+from .notation import looks_numeric
 from .selection import INTERCEPT
-from .table import Reading
+from .table import UNNAMED_INDEX, Reading
 
 MAX_CHARACTERS = 2**20
 INTERCEPTS = ("intercept", "_cons", "const", "constant", "intercept_", "b0", "beta0", "β0")
@@ -23,12 +24,12 @@ TITLES = ("estimate", "estimates", "coef", "coef.", "coefficient", "coefficients
 
 
 def printout(path: Path, reading: Reading) -> str:
-    """Return the text. Cells are parted by tabs."""
+    """Return the text. Cells are separated by tabs."""
     if path.suffix.lower() in WORKBOOKS:
-        from .workbook import sheet_rows
+        from .workbook import computed, sheet_rows
 
         with sheet_rows(path, reading.sheet, (INTERCEPT, *INTERCEPTS)) as (rows, _, _):
-            return _joined("\t".join(cells) for _, cells in rows)
+            return _joined("\t".join(cells) for _, cells in map(computed, rows))
     if path.suffix.lower() in BINARY:
         return _joined("\t".join(map(str, row)) for row in _stored(path, reading))
     with opened(path, reading.encoding) as file:
@@ -51,11 +52,21 @@ def _joined(lines: Iterable[str]) -> str:
 
 def _stored(path: Path, reading: Reading) -> Iterator[Iterable[Any]]:
     table = open_table(path, (), reading)
-    if not table.notes:  # an array's columns have no names
-        yield table.names
-    for part, _ in table.parts(range(len(table.names))):
+    index = [j for j, n in enumerate(table.names) if j in table.index or UNNAMED_INDEX.fullmatch(n)]
+    data = [j for j in range(len(table.names)) if j not in index]
+    titled = bool(table.notes)  # an array's columns have no names
+    for part, _ in table.parts([*index, *data]):
         for batch in part():
-            yield from zip(*map(cell_texts, batch.columns), strict=True)
+            # An index of text names the coefficients. One of numbers only counts the rows.
+            kept = [
+                (table.names[j], cells)
+                for j, cells in zip([*index, *data], batch.columns, strict=True)
+                if j in data or not all(map(looks_numeric, cell_texts(cells)))
+            ]
+            if not titled:
+                yield [name for name, _ in kept]
+                titled = True
+            yield from zip(*(cell_texts(cells) for _, cells in kept), strict=True)
 
 
 def _from_json(value: Any) -> Iterator[str]:

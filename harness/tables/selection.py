@@ -7,11 +7,11 @@ from ..cases.files import folded
 from ..oracle.errors import InputError, unknown
 from ..oracle.rows.data import check_width
 from .header import are_row_names
-from .table import Table
+from .table import UNNAMED_INDEX, Table
 
 INTERCEPT = "(Intercept)"
-_ROW_NAMES = ("", "Unnamed: 0", "__index_level_0__")
-"""What R and pandas call the column."""
+_ROW_NAMES = ("", "Unnamed: 0")
+"""What R and pandas call the column of row names in a text file."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,13 @@ def select(
     for j in sorted(set(range(len(names))) - set(taken)):
         cells = [row[j] if j < len(row) else "" for row in table.sample]
         counts = len(cells) > 2 and cells == [str(i + 1) for i in range(len(cells))]
-        first = j == len(blank) or counts or table.names[j] == _ROW_NAMES[-1]
-        if not table.names[j] and table.sample and not any(map(str.strip, cells)):
+        first = j == len(blank) or counts
+        if j in table.index or UNNAMED_INDEX.fullmatch(names[j]):
+            table.note(
+                f"Set aside the column {names[j]!r}, which is a data frame's index; "
+                "to use it, list it in --x."
+            )
+        elif not table.names[j] and table.sample and not any(map(str.strip, cells)):
             blank.append(j)
         elif table.names[j] in _ROW_NAMES and first and are_row_names(cells):
             table.note(f"Set aside column {j + 1}, which has no name, as row names.")

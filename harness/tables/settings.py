@@ -15,6 +15,12 @@ from .formats import naming
 from .table import Reading
 
 
+def named_files(settings: Sequence[str]) -> list[Path]:
+    """Return the files that the settings read with ``NAME=@FILE``."""
+    values = (setting.partition("=")[2].strip() for setting in settings)
+    return [Path(value[1:]) for value in values if value.startswith("@")]
+
+
 def further_arguments(
     method: Method, wanted: Sequence[Argument], settings: Sequence[str], reading: Reading
 ) -> dict[str, Any]:

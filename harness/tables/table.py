@@ -1,6 +1,7 @@
 """What every kind of file is read as: named columns, and rows that come in parts."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,8 @@ from ..oracle.errors import InputError
 from ..oracle.exact.numbers import Array
 
 BATCH_CELLS = 2**19
+UNNAMED_INDEX = re.compile(r"__index_level_\d+__|__null_dask_index__")
+"""What Arrow and Dask call the column in which they store an index that has no name."""
 
 
 @dataclass(frozen=True)
@@ -61,10 +64,12 @@ class Table:
     sample: list[list[str]] = field(default_factory=list)
     """The first rows, where the file is text."""
     notes: list[str] = field(default_factory=list)
-    """Whatever was passed over. It is complete once the rows have been read."""
+    """Whatever was skipped. It is complete once the rows have been read."""
     usual_mark: str | None = None
     """The decimal mark if no number shows one."""
     model: Model | None = None
+    index: Collection[int] = ()
+    """The columns that hold a data frame's index. They are used only if the user names them."""
 
     def note(self, *texts: str) -> None:
         self.notes += [text for text in texts if text not in self.notes]
@@ -75,7 +80,7 @@ def read_as(kind: str) -> Iterator[None]:
     """Go around a library's reader. None has one error for a damaged file: they raise any."""
     try:
         yield
-    except (InputError, PermissionError):
+    except (InputError, PermissionError, MemoryError):
         raise
     except Exception as error:
         raise InputError(f"it is not a readable {kind}: {error}") from None

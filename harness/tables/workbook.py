@@ -1,7 +1,7 @@
 """A sheet of an Excel workbook."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from decimal import Decimal
 from itertools import islice
@@ -10,9 +10,11 @@ from typing import Any
 from zipfile import ZipFile
 
 import openpyxl
+from openpyxl.utils import get_column_letter
 
 from ..cases.files import folded
 from ..oracle.errors import InputError, unknown
+from .formulas import uncalculated
 from .header import SAMPLE_ROWS, Row, ending, find_header
 from .table import Part, Reading, Table, batch_rows, read_as, text_batch
 
@@ -20,12 +22,17 @@ MAX_ROWS = 2**20
 """Excel's own limit."""
 MAX_RATIO = 100
 """How many times its size a workbook may unpack to, beyond its first 16 MB."""
+_NO_VALUE = "=(no stored value)"
+"""The text of a cell whose formula was never calculated."""
 
 
 def read_workbook(path: Path, wanted: Sequence[str], reading: Reading) -> Table:
     with sheet_rows(path, reading.sheet, wanted) as (rows, notes, _):
         first = list(islice(rows, SAMPLE_ROWS + (reading.header or 0)))
     header = find_header(first, wanted, reading)
+    for row in first:
+        if row[0] == header.row:
+            computed(row)
     width = len(header.names)
 
     def parts(places: Sequence[int]) -> Iterator[tuple[Part, float]]:
@@ -34,6 +41,7 @@ def read_workbook(path: Path, wanted: Sequence[str], reading: Reading) -> Table:
             below = (row for row in rows if row[0] > header.row)
             while batch := list(islice(below, batch_rows(width))):
                 for number, cells in batch:
+                    computed((number, cells), [*places, *range(width, len(cells))])
                     if any(cells[width:]):
                         raise InputError(f"row {number} has a cell to the right of the table")
                 last, count = batch[-1], count + len(batch)
@@ -42,6 +50,19 @@ def read_workbook(path: Path, wanted: Sequence[str], reading: Reading) -> Table:
 
     table = Table(path, header.names, parts, header.sample, notes + header.notes)
     return table
+
+
+def computed(row: Row, places: Iterable[int] | None = None) -> Row:
+    """Return the row, or raise InputError if a formula in it, or at these places, has no value."""
+    number, cells = row
+    if _NO_VALUE in cells:
+        for j in sorted(range(len(cells)) if places is None else places):
+            if cells[j : j + 1] == [_NO_VALUE]:
+                raise InputError(
+                    f"cell {get_column_letter(j + 1)}{number} holds a formula whose value is not "
+                    "stored: recalculate the workbook in a spreadsheet program, and save it"
+                )
+    return row
 
 
 @contextmanager
@@ -86,10 +107,18 @@ def _choose(sheets: list[Any], name: str | None, wanted: set[str]) -> Any:
 def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs record too few rows
     with read_as("workbook"):
+        gaps = uncalculated(sheet)
+        gap_row, gap_columns = 0, list[int]()
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             if number > MAX_ROWS:
                 raise InputError(f"the sheet has a row beyond {MAX_ROWS:,}")
-            if any(cells := list(map(_text, values))):
+            cells = list(map(_text, values))
+            while gap_row < number:
+                gap_row, gap_columns = next(gaps, (MAX_ROWS + 1, []))
+            for j in gap_columns if gap_row == number else ():
+                cells += [""] * (j + 1 - len(cells))
+                cells[j] = _NO_VALUE
+            if any(cells):
                 yield number, cells
 
 
