@@ -53,7 +53,9 @@ def replaces(subject: Subject, name: str) -> bool:
         places = list(own)
     elif not places:  # a command
         return all(path.resolve() in own for path in _existing(_of_command(_words(name))))
-    called = subject.name if isinstance(code, Function) else getattr(code, "function", None)
+    called = code.function if isinstance(code, Source) else None
+    if isinstance(code, Function):  # in a suite the subject goes by the suite's name
+        called = getattr(code.given, "__name__", None)
     if called == function and any(path.resolve() in own for path in places):
         return True
     mention = re.compile(rb"\b%b\b" % re.escape(os.fsencode(function.partition(".")[0])))
