@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from ..oracle.errors import InputError
@@ -114,8 +114,10 @@ def read(
         upload = uploads.get(path) or _plain(path)
         if upload is None or upload.file.startswith("/") or ".." in upload.file.split("/"):
             unread.append(path)
-        else:
-            students[upload.student].append((upload, place))
+            continue
+        if path in uploads and (plain := _plain(path)):  # as it reads if no site is recognised
+            upload = replace(upload, readings=(*(upload.readings or [upload]), plain))
+        students[upload.student].append((upload, place))
     if not students:
         raise InputError(f"{source} holds no .py file, notebook, zip or folder of a student's")
     submissions = [_submission(students[name], site, unpacker) for name in sorted(students)]

@@ -22,7 +22,7 @@ COPY_SUFFIX = r"-(?:\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
 _FILE = r"_(?:(?P<file_id>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)"
 _AFTER_NAME = re.compile(r"(?P<late>_LATE)?_(?P<id>\d+)" + _FILE)
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[^\W_]+)" + _FILE)
-_LAST_COPY_SUFFIX = re.compile(rf"{COPY_SUFFIX}(?=(?:\.[A-Za-z]\w*)*(?:\.\w*)?$)")
+_LAST_COPY_SUFFIX = re.compile(rf"(?<=[^./]){COPY_SUFFIX}(?=(?:\.[A-Za-z]\w*)*(?:\.\w*)?$)")
 
 
 class _Reading(NamedTuple):

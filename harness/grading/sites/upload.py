@@ -16,7 +16,7 @@ class Upload:
     possible_ids: frozenset[str] = frozenset()
     """If its author cannot be identified, the ids of those who it may be."""
     readings: tuple["Upload", ...] = ()
-    """Every way to split a name that can be split in several. The first is lsqcert 0.1's."""
+    """Other ways to read the name, which an override may use. The first is lsqcert 0.1's."""
 
     @property
     def student(self) -> str:

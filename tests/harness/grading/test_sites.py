@@ -216,3 +216,9 @@ def test_an_override_of_version_0_1_follows_a_renamed_group(course, runs):
     members = {"team_3_103_9005_a.py": ONE, "team_3_103_9006_b-1.py": TWO}
     assert filled(course, members, canvas_book(3, 103)) == {103: 2}
     assert "team_3 is taken to mean team_3_103" in notices(course)
+
+
+def test_an_override_of_version_0_1_for_a_download_that_it_took_for_a_folder(course, runs):
+    course.write("out/overrides.yaml", "team_3_103_9005_a: {t: {score: 7}}")
+    members = {"team_3_103_9005_a.py": ONE, "lab_3_104_9006_a.py": TWO, "lab_3_104_9007_-1": ""}
+    assert filled(course, members, canvas_book(103, 104)) == {103: 7, 104: 2}
