@@ -1,6 +1,7 @@
 """``grade``: from an assignment and a download to the results folder."""
 
 import contextlib
+import errno
 import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -22,8 +23,17 @@ from .workers import MarkingJob, marked
 
 @contextlib.contextmanager
 def workplace() -> Iterator[tuple[Path, Unpacker]]:
+    """Make the temporary folder in which submissions are unpacked and run."""
     with tempfile.TemporaryDirectory(prefix="lsqcert-", ignore_cleanup_errors=True) as name:
-        yield Path(name).resolve(), Unpacker(Path(name, "unpacked"))
+        try:
+            yield Path(name).resolve(), Unpacker(Path(name, "unpacked"))
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            raise InputError(
+                f"there is no space for the students' files in {Path(name).parent}: "
+                "free some, or set TMPDIR to another folder"
+            ) from None
 
 
 def job_for(

@@ -1,6 +1,8 @@
 """No command destroys a file of the instructor's, and none ends in a traceback or leaves a mess."""
 
+import errno
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,6 +10,8 @@ import time
 
 import psutil
 import pytest
+
+from lsqcert.grading import workers
 
 BOOK = "Student,ID,SIS Login ID,Section,Homework 3 (7)\nA,1,a,S,\n"
 RECORD = ".lsqcert-files.json"
@@ -91,6 +95,32 @@ def test_an_edited_handout_is_kept(course, checksums):
     file.write_text(text.replace("points: 10", "points: 5\n  file: ols.py"))
     assert course.run(*again).exit_code == 0
     assert sorted(p.name for p in file.parent.glob("handout/*.py")) == ["data.py", "ols.py"]
+
+
+def fails_with(error):
+    def fail(*_):
+        raise error
+
+    return fail
+
+
+FULL = OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize(("error", "cause"), [(FULL, "space"), (MemoryError(), "memory")])
+def test_a_grader_without_room_stops_and_says_so(course, runs, monkeypatch, jobs, error, cause):
+    course.submit({"a.py": "", "b.py": ""})
+    monkeypatch.setattr(workers, "mark", fails_with(error))
+    done = course.attempt("--jobs", jobs)
+    assert done.exit_code == 2
+    assert cause in done.output
+
+
+def test_a_full_disk_is_not_blamed_on_a_students_zip(course, monkeypatch):
+    course.zip("work/a.zip", {"a.py": ""})
+    monkeypatch.setattr(shutil, "copyfileobj", fails_with(FULL))
+    refused(course, "set TMPDIR")
 
 
 STAYS = """
