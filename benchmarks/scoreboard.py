@@ -107,14 +107,14 @@ def settled(run: Run) -> Verdict:
 
     method, options, seed = run.method, run.options, run.settings.seed
     deal = partial(plan.dealt, method, options, seed=seed, scale=1)
-    families = deck.recipes_for(method, options)
+    recipes = deck.recipes_for(method, options)
     shows(corpus(method, options, None).problems.values(), "wrong")
-    for family in (each for each in families if each.target is Class.ORDINARY):
-        if shows(deal(family), "wrong") and verdict() == "wrong":
+    for recipe in (each for each in recipes if each.target is Class.ORDINARY):
+        if shows(deal(recipe), "wrong") and verdict() == "wrong":
             return "wrong"
     run.laws()
     if run.judge.provisional_verdict(run.trials.values()) == "certified":
-        others = (each for f in families if f.target is not Class.ORDINARY for each in deal(f))
+        others = (each for f in recipes if f.target is not Class.ORDINARY for each in deal(f))
         any(shows([problem], "fragile") for problem in others)
     run.search()
     return verdict()

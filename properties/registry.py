@@ -1,4 +1,4 @@
-"""Finds the records: every ``Method`` that a family's ``record`` module lists in ``METHODS``."""
+"""Finds the records: every ``Method`` in a family's ``record`` module."""
 
 import importlib
 from dataclasses import replace
@@ -25,7 +25,8 @@ def family_packages() -> list[str]:
 @cache
 def all_methods() -> dict[str, Method]:
     modules = (importlib.import_module(f"{family}.record") for family in family_packages())
-    records = {record.name: record for module in modules for record in module.METHODS}
+    found = (value for module in modules for value in vars(module).values())
+    records = {value.name: value for value in found if isinstance(value, Method)}
     for _, record in provided("methods", Method):
         if records.setdefault(record.name, record) is not record:
             raise InputError(f"another package adds the method {record.name}, which exists")

@@ -104,9 +104,9 @@ def deck_problems(
     recipes = [f for f in deck.recipes_for(record, chosen) if f.target == class_]
     if not recipes:
         raise unknown("class", class_, (c for c in Class if c is not Class.SKIPPED))
-    hands = st.builds(
+    deals = st.builds(
         lambda recipe, seed: deck.deal(record, chosen, recipe, seed, 0.5 / recipe.quota),
         st.sampled_from(recipes),
         st.integers(0, 2**32 - 1),
     )
-    return hands.filter(len).map(lambda hand: hand[0])
+    return deals.filter(len).map(lambda deal: deal[0])

@@ -148,7 +148,7 @@ def _by_exam(fit: Fit, answer: Any, got: Array, dtype: str) -> Allowance:
     """Ask the method's own exam, as ``certify`` does. It needs the rows."""
     args = {name: rounded(array(name, values)) for name, values in fit.args.items()}
     problem = Problem(fit.method, replace(fit.options, dtype=dtype), args)  # type: ignore[arg-type]
-    exam = fit.method.exam(problem)
+    exam = problem.examine()
     standard, result = exam.standard, {"coef": rounded(got)}
     if not np.isfinite(result["coef"]).all():
         raise InputError("a coefficient is beyond the range of float64")

@@ -11,7 +11,7 @@ from .numerics import condition, norm, scaled_condition, singular_values
 from .thresholds import (
     BUDGET_FACTOR,
     LARGEST_BUDGET,
-    MAX_COMPUTED_ZERO,
+    MAX_COMPUTED_ZERO_SINGULAR_VALUE,
     ORDINARY_SIZES,
     PERTURBATIONS,
     PRECISIONS,
@@ -71,11 +71,11 @@ def classify(A: Floats, Y: Floats, precision: Precision, sensitivity: Sensitivit
 
 
 def classify_singular(A: Floats, basis: list[int], precision: Precision) -> Standard:
-    """Class a problem of rank ``len(basis)``. It is judged only if that rank is plain to see."""
+    """Class a problem of rank ``len(basis)``. It is judged only if that rank is clear in floats."""
     sigma, rank = singular_values(A), len(basis)
     kappa = max(condition(singular_values(A[:, basis])), condition(sigma[:rank])) if rank else 1.0
     if kappa > precision.singular_condition:
         return Standard(Class.SKIPPED, kappa)
-    rounding = MAX_COMPUTED_ZERO * precision.unit / PRECISIONS["float64"].unit
-    blurred = sigma[rank:].max(initial=0.0) > rounding * sigma[0]
-    return Standard(Class.DEGENERATE, kappa, precision.tolerance, decisive=not blurred)
+    rounding = MAX_COMPUTED_ZERO_SINGULAR_VALUE * precision.unit / PRECISIONS["float64"].unit
+    ambiguous = sigma[rank:].max(initial=0.0) > rounding * sigma[0]
+    return Standard(Class.DEGENERATE, kappa, precision.tolerance, decisive=not ambiguous)

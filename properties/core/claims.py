@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from ...oracle.exact.numbers import Array
+from ...oracle.exact.linalg import identity
+from ...oracle.exact.numbers import Array, rationals
 from .definition import Options
 from .law import Claim, Lab
 
@@ -28,8 +29,7 @@ def fitted_of(lab: Lab, X: Array | None = None, **changes: Array) -> Array:
     design, coef = (
         (lab.A, coef_of(lab, **changes)) if X is None else (lab.design(X), coef_of(lab, X=X))
     )
-    fitted: Array = (design @ coef)[lab.w > 0]
-    return fitted
+    return (design @ coef)[lab.w > 0]
 
 
 def squares_of(lab: Lab, residuals: Array) -> Array:
@@ -45,40 +45,57 @@ def slopes_of(lab: Lab, coef: Array) -> Array:
     return coef[lab.options.slopes]
 
 
-def gradient_of(lab: Lab, coef: Array) -> Claim:
-    name = "XᵀWr" if lab.options.weights else "Xᵀr"
-    return Claim(name, lab.A.T @ (lab.W * (lab.Y - lab.A @ coef)))
+def correlations_of(lab: Lab, coef: Array) -> Array:
+    """Return ``XᵀWr``, with a row for the intercept if there is one."""
+    correlations: Array = lab.A.T @ (lab.W * (lab.Y - lab.A @ coef))
+    return correlations
 
 
 def unconstrained(options: Options) -> bool:
     return not options.positive
 
 
-def stationary(lab: Lab, coef: Array, pushes: Any = 0, name: str = "") -> Iterator[Claim]:
-    """Claim that ``Xᵀr`` equals ``pushes``. With ``positive`` it may be less where ``bⱼ = 0``."""
+def stationary(lab: Lab, coef: Array, target: Any = 0, name: str = "") -> Iterator[Claim]:
+    """Claim that ``Xᵀr`` equals ``target``. With ``positive`` it may be less where ``bⱼ = 0``."""
     name = ("XᵀWr" if lab.options.weights else "Xᵀr") + name
-    pull = gradient_of(lab, coef).got - pushes
+    corr = correlations_of(lab, coef) - target
     if not lab.options.positive:
-        yield Claim(name, pull)
+        yield Claim(name, corr)
         return
     yield Claim("a slope's negative", -slopes_of(lab, coef), at_most=True)
-    yield Claim(name, slopes_of(lab, pull), at_most=True)
-    yield Claim(f"b·({name})", slopes_of(lab, coef * pull))
-    yield Claim(f"the intercept's {name}", np.delete(pull, lab.options.slopes, axis=0))
+    yield Claim(name, slopes_of(lab, corr), at_most=True)
+    yield Claim(f"b·({name})", slopes_of(lab, coef * corr))
+    yield Claim(f"the intercept's {name}", np.delete(corr, lab.options.slopes, axis=0))
 
 
-def pull_of(lab: Lab, coef: Array) -> Array:
-    return slopes_of(lab, gradient_of(lab, coef).got)
+def slope_correlations_of(lab: Lab, coef: Array) -> Array:
+    return slopes_of(lab, correlations_of(lab, coef))
 
 
-def reach_of(lab: Lab, pull: Array) -> Array:
-    """Return the part of a pull that can move a slope from zero."""
-    reach: Array = pull if lab.options.positive else abs(pull)
-    return reach
+def admissible_part(lab: Lab, corr: Array) -> Array:
+    """Return the part of a correlation ``Xᵀr`` that can move a slope from zero."""
+    return corr if lab.options.positive else abs(corr)
+
+
+def ramp(values: Any) -> Array:
+    """Return ``max(x, 0)``, without a branch so that it holds for balls."""
+    return np.asarray((values + abs(values)) / 2)
 
 
 def soft(lab: Lab, z: Array, l1: fmpq) -> Array:
-    """Soft thresholding, written without a branch so that it holds for balls."""
-    up, down = (z - l1 + abs(z - l1)) / 2, (z + l1 - abs(z + l1)) / 2
-    soft: Array = up if lab.options.positive else up + down
-    return soft
+    """Apply soft thresholding, on one side only if the slopes must be positive."""
+    return ramp(z - l1) if lab.options.positive else ramp(z - l1) - ramp(-(z + l1))
+
+
+def mixing_matrix(lab: Lab, size: int) -> Array:
+    """Return an invertible matrix of small whole numbers."""
+    M = np.triu(lab.whole(size, size, low=-1, high=1), 1) + identity(size) * lab.whole(size, low=1)
+    return np.asarray(M[:, lab.shuffled(size)])
+
+
+def scaled_rotation(size: int) -> Array:
+    """Return 5 times a rotation, in whole numbers."""
+    M = 5 * identity(size)
+    if size > 1:
+        M[:2, :2] = rationals(np.array([[3.0, 4], [-4, 3]]))
+    return M

@@ -18,6 +18,14 @@ class Observation:
     exam: Exam
     result: Arrays
 
+    @property
+    def error(self) -> float:
+        return self.exam.error(self.result)
+
+    @property
+    def missed(self) -> bool:
+        return not self.error <= self.exam.standard.limit
+
 
 @dataclass(frozen=True)
 class Evidence:

@@ -26,7 +26,7 @@ from .thresholds import Class
 
 Rank: TypeAlias = Literal["any", "full", "deficient"]
 Source: TypeAlias = Callable[[Problem], Arrays | None]
-"""Gives a subject's result for a problem, or None if it has none to hold to a law."""
+"""Gives a subject's result for a problem, or None if there is none to check."""
 
 
 class BrokenLawError(AssertionError):
@@ -35,15 +35,15 @@ class BrokenLawError(AssertionError):
     __module__ = "lsqcert.properties.laws.law"  # the public name, for tracebacks
 
 
-class _OutOfReachError(Exception):
-    """The law needs an answer that is not to be had, or not to be judged."""
+class _UntestableError(Exception):
+    """The law needs an answer that the subject did not give, or that cannot be judged."""
 
 
 class _Parts(dict[str, Array]):
-    """An answer. A law that needs a part which it lacks has nothing more to say."""
+    """An answer. A law that asks for a missing part is not tested further."""
 
     def __missing__(self, name: str) -> Array:
-        raise _OutOfReachError
+        raise _UntestableError
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Claim:
 
 
 class Lab:
-    """What a law works with: a problem in exact numbers, and a solver to put variants to."""
+    """What a law works with: a problem in exact numbers, and a way to solve variants of it."""
 
     def __init__(self, problem: Problem, solver: Source | None) -> None:
         self.problem, self._solver = problem, solver
@@ -90,7 +90,7 @@ class Lab:
         return centred
 
     def ask(self, reference: Callable[..., Any], *arguments: Any, **changes: Any) -> Any:
-        """Put the data and the options to another of the oracle's functions."""
+        """Call another of the oracle's functions on these data and options."""
         return reference(self.X, self.Y, *arguments, **self.options.keywords(self.w) | changes)
 
     def whole(self, *shape: int, low: int = -3, high: int = 3) -> Array:
@@ -100,8 +100,7 @@ class Lab:
     def shuffled(self, count: int) -> Array:
         """Return a permutation that moves everything."""
         order = self._rng.permutation(count)
-        moved: Array = np.roll(order, 1)[np.argsort(order)]
-        return moved
+        return np.roll(order, 1)[np.argsort(order)]
 
     def solve(self, **changes: Any) -> dict[str, Array]:
         """Solve the problem with some arguments changed, and return the answer's arrays."""
@@ -118,17 +117,17 @@ class Lab:
                 **{name: rounded(array(name, a)) for name, a in changes.items()}
             )
         if not variant.examinable:
-            raise _OutOfReachError
+            raise _UntestableError
         exam = variant.exam
         # The budget covers the rounding of a variant, unless its rank is at stake.
         if exam.standard.class_ not in (Class.ORDINARY, Class.HARD):
             exact = "X" not in changes or np.array_equal(rationals(variant["X"]), changes["X"])
             if exam.standard.class_ is not Class.DEGENERATE or not exact:
-                raise _OutOfReachError
+                raise _UntestableError
         result = self._solver(variant)
         radii = None if result is None else exam.radii(result)
         if result is None or radii is None:
-            raise _OutOfReachError
+            raise _UntestableError
         return _Parts({name: _balls(x, 2 * radii[name]) for name, x in result.items()})
 
 
@@ -150,7 +149,7 @@ class Law:
     statement: str
     claims: Callable[[Lab], Iterator[Claim]]
     rank: Rank
-    """The rank of the problems on which it has something to say."""
+    """The rank of the problems to which it applies."""
     applies: Callable[[Options], bool]
 
     def problems(self, method: str | Definition = "ols", **options: Any) -> "Problems":
@@ -201,7 +200,7 @@ class Law:
                     if breach := claim.breach():
                         raise BrokenLawError(f"Breaks {self.name}: {breach}.")
                     tested = True
-        except _OutOfReachError:
+        except _UntestableError:
             pass
         return tested
 

@@ -1,14 +1,13 @@
 """The record that says everything lsqcert knows about one method."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from .definition import Definition
 from .evidence import Mistake
 from .law import Law
 from .problem import Exam, Problem
-from .recipe import Draw, Recipe
+from .recipe import Draw, Drawn, Recipe
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -20,7 +19,7 @@ class Method(Definition):
     laws: tuple[Law, ...]
     """In the order in which they are tried as the explanation of a counterexample."""
     mistakes: tuple[Mistake, ...]
-    complete: Callable[[Draw, dict[str, Any]], Mapping[str, Any]] = lambda draw, data: {}
+    complete: Callable[[Draw, Drawn], Drawn] = lambda draw, data: {}
     """Given a drawn ``X``, ``y`` and ``w``, draws the other arguments, such as a penalty."""
 
     @staticmethod
@@ -29,7 +28,7 @@ class Method(Definition):
         assert isinstance(problem.method, Method)
         return problem.method
 
-    def drawn(self, draw: Draw, data: dict[str, Any], origin: str) -> Problem:
+    def drawn(self, draw: Draw, data: Drawn, origin: str) -> Problem:
         """Pose a problem from drawn data. One in three is in Fortran order."""
         args = {**data, **self.complete(draw, data)}
         return Problem(self, draw.options, args, draw.pick("C", "C", "F"), origin)

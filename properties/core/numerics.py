@@ -28,6 +28,11 @@ def correct_digits(error: float) -> float:
     return abs(float(np.log10(np.clip(error, 1e-15, 1.0))))
 
 
+def significant(values: Any, digits: int) -> Floats:
+    """Round to this many significant digits."""
+    return np.reshape([float(f"{x:.{digits}g}") for x in np.ravel(values)], np.shape(values))
+
+
 def singular_values(A: Floats) -> Floats:
     return np.asarray(np.linalg.svd(A, compute_uv=False), float)
 
@@ -76,8 +81,7 @@ def truncated(X: Floats, Y: Floats, rank: int) -> Floats:
     """Solve in floats with all but ``rank`` singular values taken as zero. It takes stacks too."""
     U, sigma, Vt = np.linalg.svd(X, full_matrices=False)
     with np.errstate(all="ignore"):
-        coef: Floats = Vt[..., :rank, :].mT @ (U[..., :rank].mT @ Y / sigma[..., :rank, None])
-    return coef
+        return np.asarray(Vt[..., :rank, :].mT @ (U[..., :rank].mT @ Y / sigma[..., :rank, None]))
 
 
 def least_squares(X: Floats, y: Floats, *_: Any) -> Floats:

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeAlias
 
@@ -12,9 +12,10 @@ import numpy as np
 from ...oracle.errors import InputError, UndecidedError
 from ...oracle.exact.numbers import Array, Floats
 from ...oracle.rows.data import with_ones
+from .budget import budget, classify
 from .definition import Definition, Options
 from .numerics import column_norms, correct_digits, norm, scaled_condition
-from .thresholds import PRECISIONS, Class, Stability, Standard
+from .thresholds import LARGEST_BUDGET, PRECISIONS, Class, Stability, Standard
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,6 +72,7 @@ class Problem:
         """Make the exam without keeping it in the shared cache, which suits large data."""
         exam: Exam = self.method.exam(self)
         vars(self)["exam"] = exam
+        exam.standard  # noqa: B018  (a problem that cannot be classed makes no exam)
         return exam
 
     @cached_property
@@ -93,6 +95,11 @@ class Problem:
         }
 
     @property
+    def weights(self) -> Floats:
+        """The weights, or ones if there are none."""
+        return self["w"] if "w" in self.args else np.ones(self.extents["n"])
+
+    @property
     def iterative(self) -> bool:
         """Whether right code may iterate. A bound on the slopes makes it so for any method."""
         return self.method.iterative or self.options.positive
@@ -103,7 +110,7 @@ class Problem:
         return [argument.name for argument in self.method.arguments if argument.penalty]
 
     def ask(self, reference: Callable[..., Any], *arguments: Any) -> Any:
-        """Put the data and the options to another of the oracle's functions."""
+        """Call another of the oracle's functions on these data and options."""
         keywords = self.options.keywords(self.args.get("w"))
         return reference(self["X"], self["y"], *arguments, **keywords)
 
@@ -128,9 +135,7 @@ class Problem:
         return f"pose({self.method.name!r}, {fields})"
 
 
-@lru_cache(maxsize=2048)
-def _examine(problem: Problem) -> "Exam":
-    return problem.examine()
+_examine = lru_cache(maxsize=2048)(Problem.examine)
 
 
 Arrays: TypeAlias = dict[str, Floats]
@@ -144,7 +149,6 @@ class MalformedError(Exception):
 class Exam(ABC):
     """How one method's answers are measured. Each family of methods has a subclass."""
 
-    standard: Standard
     may_refuse = False
     """Whether a ValueError is a fair refusal even on an ordinary problem."""
 
@@ -172,6 +176,27 @@ class Exam(ABC):
         counted = args["w"].ravel() > 0
         roots = np.sqrt(args["w"][counted]).reshape(-1, 1)
         return roots * A[counted], roots * Y[counted]
+
+    @cached_property
+    def standard(self) -> Standard:
+        """The problem's class, and the error that it allows."""
+        return self.classify()
+
+    def classify(self) -> Standard:
+        """Class the problem and set its limits. This suits a method with one answer."""
+        return classify(self.A, self.Y, self.precision, self.sensitivity)
+
+    @abstractmethod
+    def sensitivity(self, A: Floats, Y: Floats) -> float:
+        """Solve a stack of perturbed problems, and return the largest error among them."""
+
+    def widened(self, standard: Standard) -> Standard:
+        """Raise a degenerate problem's limit to its budget, or skip it if that is too large."""
+        if standard.class_ is Class.DEGENERATE:
+            allowed = budget(self.A, self.Y, self.precision, self.sensitivity)
+            if allowed < LARGEST_BUDGET:
+                return replace(standard, limit=max(standard.limit, allowed))
+        return Standard(Class.SKIPPED, standard.condition)
 
     @cached_property
     def expected(self) -> Arrays:
@@ -208,9 +233,9 @@ class Exam(ABC):
         """Whether one step of an iterative method solves this one."""
         return self.standard.condition <= 1 + 1e-6 and len(self.A) >= self.A.shape[1]
 
-    def reach(self, pull: Floats) -> Floats:
-        """Return the part of a pull ``Xᵀr`` that can move a slope from zero."""
-        return np.maximum(pull, 0) if self.problem.options.positive else abs(pull)
+    def admissible(self, corr: Floats) -> Floats:
+        """Return the part of a correlation ``Xᵀr`` that can move a slope from zero."""
+        return np.maximum(corr, 0) if self.problem.options.positive else abs(corr)
 
     def read(self, returned: Any) -> Arrays:
         """Give a subject's arrays their names and shapes, or raise MalformedError."""
@@ -251,7 +276,7 @@ class Exam(ABC):
         return "the columns are dependent exactly"
 
     def complaint(self, result: Arrays) -> str:
-        """Say in a few words what is amiss in a result that missed, and what the problem is."""
+        """Say in a few words what is wrong in a result that missed, and what the problem is."""
         fault = self.fault(result)
         if self.standard.class_ is not Class.DEGENERATE:
             return fault

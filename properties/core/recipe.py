@@ -1,6 +1,6 @@
-"""A recipe is a recipe for problems, with the number of them that a deck holds."""
+"""A recipe draws problems of one kind, and says how many of them a deck holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -52,6 +52,8 @@ class Draw:
         return max(self.pick(4, 6, 8, 12, 20, 30), p + self.ones + 1), p
 
 
+Drawn: TypeAlias = Mapping[str, Any]
+"""Arguments by name."""
 Design: TypeAlias = Callable[[Draw], Floats]
 Companion: TypeAlias = Callable[[Draw, Floats], Floats]
 """Draws a response or weights to go with ``X``."""

@@ -19,8 +19,9 @@ BACKWARD_LIMIT = 1000
 ORDINARY_SIZES = (1e-3, 1e3)
 """The range of the root mean square of a column in an ordinary problem."""
 SMALLEST_SINGULAR_VALUE = 1e-2
-MAX_COMPUTED_ZERO = 5e-16
-"""Half the cut-off of NumPy's ``pinv``. A zero singular value that computes to more is blurred."""
+MAX_COMPUTED_ZERO_SINGULAR_VALUE = 5e-16
+"""Half the relative cut-off of NumPy's ``pinv``. If a singular value that is exactly zero is
+computed as more than this, the rank is ambiguous in floats and a miss is not decisive."""
 
 
 class Class(StrEnum):

@@ -11,7 +11,7 @@ from ...oracle.exact.numbers import Floats
 from ..core.evidence import MIN_MISSES, Evidence, Observation, sampled
 from ..core.exams.coefficients import CoefficientExam
 from ..core.features import FEATURES
-from ..core.numerics import norm
+from ..core.numerics import norm, significant
 from ..core.problem import Arrays, Exam
 from ..core.thresholds import PRECISIONS, Class
 from .predictions import another_answer
@@ -35,10 +35,6 @@ def _is_rounded(failures: Sequence[Observation], rounding: Callable[[Floats], Fl
     return True
 
 
-def _to_significant(digits: int, values: Floats) -> Floats:
-    return np.array([float(f"{value:.{digits}g}") for value in values])
-
-
 def rounded_output(evidence: Evidence) -> str | None:
     failures = sampled(evidence.failures)
     if evidence.class_ is Class.DEGENERATE or len(failures) < MIN_MISSES:
@@ -51,7 +47,7 @@ def rounded_output(evidence: Evidence) -> str | None:
     }
     for digits in range(1, 13):
         roundings[f"rounded to {digits} decimals"] = partial(np.round, decimals=digits)
-        roundings[f"rounded to {digits} significant digits"] = partial(_to_significant, digits)
+        roundings[f"rounded to {digits} significant digits"] = partial(significant, digits=digits)
     how = next(
         (how for how, rounding in roundings.items() if _is_rounded(failures, rounding)), None
     )
@@ -65,9 +61,7 @@ def single_precision(evidence: Evidence) -> str | None:
         return None
     ratio = PRECISIONS["float32"].delta / failures[0].exam.precision.delta
     given = np.concatenate([_numbers(seen.result) for seen in failures])
-    within = (
-        seen.exam.error(seen.result) <= ratio * seen.exam.standard.budget for seen in failures
-    )
+    within = (seen.error <= ratio * seen.exam.standard.budget for seen in failures)
     if ratio > 1 and np.array_equal(given.astype(np.float32), given) and all(within):
         return "It computes in float32. If that is meant, certify it with --dtype float32."
     return None
@@ -109,10 +103,8 @@ def constant_factor(evidence: Evidence) -> str | None:
 
 
 def _shaped_alike(seen: Observation) -> bool:
-    shapes = (
-        {name: a.shape for name, a in each.items()} for each in (seen.result, seen.exam.expected)
-    )
-    return next(shapes) == next(shapes)
+    shapes = {name: values.shape for name, values in seen.result.items()}
+    return shapes == {name: values.shape for name, values in seen.exam.expected.items()}
 
 
 def early_stopping(evidence: Evidence) -> str | None:
@@ -127,14 +119,14 @@ def early_stopping(evidence: Evidence) -> str | None:
     if not (evidence.passes and isinstance(misses[0].exam, CoefficientExam)):
         return None
     failures, passes = (_conditions(seen) for seen in (misses, evidence.passes))
-    errors = np.array([seen.exam.error(seen.result) for seen in misses])
+    errors = np.array([seen.error for seen in misses])
     small, large = np.quantile(errors, [0.1, 0.9])
     if (
         failures.min() > 1.02
         and (failures[:, None] > passes).mean() >= 0.65
         and small <= min(1e-3, large / 30)
         and (errors > 10 * failures**2 * PRECISIONS["float32"].unit).mean() >= 0.25
-        and np.nanmedian([_weakness(seen) for seen in misses]) < 0.75
+        and np.nanmedian([_effect_on_the_fit(seen) for seen in misses]) < 0.75
         and all(seen.exam.excess(seen.result) < 1 for seen in sampled(misses))
         and not _confined(misses, list(compress(evidence.passes, passes > failures.min())))
     ):
@@ -154,7 +146,7 @@ def _confined(misses: Sequence[Observation], peers: Sequence[Observation]) -> bo
     )
 
 
-def _weakness(seen: Observation) -> float:
+def _effect_on_the_fit(seen: Observation) -> float:
     """Compare how much the error moves the fit, for its length, with how much the answer does."""
     exam = seen.exam
     assert isinstance(exam, CoefficientExam)

@@ -7,17 +7,14 @@ import numpy as np
 from ...oracle.exact.numbers import Floats
 from ..core.evidence import Mistake
 from ..core.exams.coefficients import CoefficientExam, centred
-from ..core.problem import Exam
-from .predictions import another_answer, other_coefficients, refit, solved
+from ..core.problem import Exam, Problem
+from .predictions import other_arguments, other_coefficients, solved
 
 # The weights.
 
 
 def _other_weights(text: str, change: Callable[[Floats], Floats]) -> Mistake:
-    def predict(exam: Exam) -> Exam | None:
-        return refit(exam, w=change(exam.problem["w"])) if exam.problem.options.weights else None
-
-    return another_answer(text, predict)
+    return other_arguments(text, lambda p: {"w": change(p["w"])} if p.options.weights else None)
 
 
 WEIGHT_MISTAKES = (
@@ -148,16 +145,11 @@ def _clipped(recentred: bool) -> Mistake:
 
 
 def _other_constraint(text: str, positive: bool) -> Mistake:
-    def predict(exam: Exam) -> Exam | None:
-        problem = exam.problem
-        if problem.options.positive == positive or (
-            positive and "positive" not in problem.method.accepts
-        ):
-            return None
-        other: Exam | None = refit(exam, positive=positive)
-        return other
+    def change(problem: Problem) -> dict[str, bool] | None:
+        possible = not positive or "positive" in problem.method.accepts
+        return {"positive": positive} if possible and problem.options.positive != positive else None
 
-    return another_answer(text, predict)
+    return other_arguments(text, change)
 
 
 POSITIVE_MISTAKES = (

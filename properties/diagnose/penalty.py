@@ -24,16 +24,12 @@ def other_penalties(text: str, change: Callable[[Floats], Floats]) -> Mistake:
 # The penalty on another scale.
 
 
-def _total_weight(problem: Problem) -> float:
-    return float(problem.args.get("w", np.ones(1)).sum())
-
-
 _UNITS: dict[str, Callable[[Problem], float]] = {
     "{}": lambda _: 1.0,
     "{}n": lambda problem: problem.extents["n"],
     "{}/n": lambda problem: 1 / problem.extents["n"],
-    "{}w": _total_weight,
-    "{}/w": lambda problem: 1 / _total_weight(problem),
+    "{}w": lambda problem: problem.weights.sum(),
+    "{}/w": lambda problem: 1 / problem.weights.sum(),
 }
 _USUAL_CONSTANTS = (Fraction(1), Fraction(2), Fraction(1, 2))
 

@@ -20,8 +20,8 @@ def another_answer(text: str, predict: Callable[[Exam], Arrays | Exam | None]) -
     ``predict`` gives what such code returns, or the exam that it would pass, or None where that
     is not determined. It must match on every problem tried, failed or passed.
 
-    Where right code iterates, its stopping rule is allowed for: nine tenths of each miss must be
-    explained, and of a quarter of them all but a thousandth.
+    Where right code iterates, its stopping rule is allowed for: the mistake must account for 90%
+    of the error in every miss, and for 99.9% in at least a quarter of them.
     """
 
     def gaps(observations: Sequence[Observation]) -> Iterator[tuple[Observation, float]]:
@@ -40,7 +40,7 @@ def another_answer(text: str, predict: Callable[[Exam], Arrays | Exam | None]) -
             return None
         iterates, left = evidence.failures[0].exam.problem.iterative, []
         for seen, gap in gaps(evidence.failures):
-            left.append(gap and gap / seen.exam.error(seen.result))
+            left.append(gap and gap / seen.error)
             if not left[-1] <= iterates / 10:
                 return None
         if len(left) < MIN_MISSES or np.quantile(left, 0.25) > 1e-3:
@@ -61,9 +61,27 @@ def refit(exam: Exam, **changes: Any) -> Any:
     return other.exam if other.examinable and other.exam.standard.class_ is Class.ORDINARY else None
 
 
-def other_arguments(text: str, change: Callable[[Problem], dict[str, Any]]) -> Mistake:
-    """``change`` takes the problem, and returns the arguments that such code in effect uses."""
-    return another_answer(text, lambda exam: refit(exam, **change(exam.problem)))
+def other_values(text: str, change: Callable[..., Sequence[Any]]) -> Mistake:
+    """``change`` takes the arrays of the right answer, and gives those that such code returns."""
+    return another_answer(
+        text, lambda exam: dict(zip(exam.expected, change(*exam.expected.values()), strict=True))
+    )
+
+
+def other_method(text: str, reference: Callable[..., Any], argument: str) -> Mistake:
+    """Build the mistake of solving another method, with one of this one's arguments."""
+
+    def predict(exam: Exam) -> Arrays:
+        return {"coef": np.asarray(exam.problem.ask(reference, exam.problem[argument]).coef, float)}
+
+    return another_answer(text, predict)
+
+
+def other_arguments(text: str, change: Callable[[Problem], dict[str, Any] | None]) -> Mistake:
+    """``change`` gives the arguments that such code in effect uses, or None if it cannot say."""
+    return another_answer(
+        text, lambda exam: refit(exam, **to) if (to := change(exam.problem)) else None
+    )
 
 
 def one_off(name: str, change: int, text: str) -> Mistake:
@@ -91,7 +109,7 @@ def squared_condition(evidence: Evidence) -> str | None:
     if evidence.class_ is not Class.HARD:
         return None
     exams = [seen.exam for seen in evidence.failures]
-    errors = np.array([seen.exam.error(seen.result) for seen in evidence.failures])
+    errors = np.array([seen.error for seen in evidence.failures])
     for kappa in ([e.scaled_condition for e in exams], [e.standard.condition for e in exams]):
         predicted = np.square(kappa) * exams[0].precision.unit
         x, y = np.log10([predicted[predicted < 1], errors[predicted < 1]])
@@ -111,13 +129,13 @@ Rule: TypeAlias = Callable[..., Floats]
 
 
 def another_rule(text: str, rule: Rule) -> Mistake:
-    """The rule is tried on data nudged both ways. If that matters, it predicts nothing."""
+    """The rule is tried on data perturbed both ways. If that matters, it predicts nothing."""
 
     def predict(exam: Exam) -> Arrays | None:
         problem, data, q = exam.problem, np.hstack([exam.A, exam.Y]), len(exam.D)
         rest = [problem[argument.name].item() for argument in problem.method.arguments[2:]]
         noise = np.random.default_rng(0).standard_normal(data.shape)
-        nudge = 4 * exam.precision.delta * norm(data, axis=0) * noise
+        step = 4 * exam.precision.delta * norm(data, axis=0) * noise
 
         def slopes(X: Floats, Y: Floats) -> Floats:
             return np.column_stack([rule(X, y, *rest) for y in Y.T])
@@ -125,7 +143,7 @@ def another_rule(text: str, rule: Rule) -> Mistake:
         with np.errstate(all="ignore"):
             up, down = (
                 {"coef": with_intercept(slopes, moved[:, :q], moved[:, q:], problem.options)}
-                for moved in (data + nudge, data - nudge)
+                for moved in (data + step, data - step)
             )
         return up if exam.distance(up, down) <= exam.standard.limit / 2 else None
 

@@ -58,7 +58,7 @@ def _cut(seen: Observation, centre: bool) -> _Cut | None:
     exam = seen.exam
     options = exam.problem.options if centre else Options()
     sigma = singular_values(centred(exam.A, exam.A[:, options.slopes], options)[0])
-    error, side = exam.error(seen.result), max(exam.A.shape)
+    error, side = seen.error, max(exam.A.shape)
     left: dict[int, float] = {}
     # That every direction is lost shows a cut-off only where all are tiny.
     for rank in range(len(sigma) - 1, -1 if sigma[0] < 1e-3 else 0, -1):
@@ -121,7 +121,7 @@ def _is_ridge(seen: Observation, penalised: slice, lam: float) -> bool:
     predicted = np.zeros_like(coef)
     predicted[free] = np.linalg.lstsq(R, Q[: len(exam.A)].T @ exam.Y, rcond=0)[0]
     # Any huge ridge would predict an answer that is merely small, so its size must be met too.
-    size = min(exam.error(seen.result), exam.distance(seen.result, {"coef": 0 * coef}))
+    size = min(seen.error, exam.distance(seen.result, {"coef": 0 * coef}))
     return exam.distance(seen.result, {"coef": predicted}) <= size / 10
 
 

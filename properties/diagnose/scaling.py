@@ -29,8 +29,7 @@ def _standardised(what: str, size: Callable[[Floats, Floats], Floats], undone: i
     """``undone`` is 2 if the scaling and the centring are undone, 1 if only the centring is."""
 
     def predict(exam: CoefficientExam) -> Floats | None:
-        X, options = exam.problem["X"], exam.problem.options
-        w = exam.problem.args.get("w", np.ones(len(X)))
+        X, w, options = exam.problem["X"], exam.problem.weights, exam.problem.options
         means = options.ones * np.average(X, axis=0, weights=w)
         sizes = size(X - means, w)
         if not sizes.min() > 1e-9 * abs(X).max():  # each program has its own way with a constant

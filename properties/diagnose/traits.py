@@ -24,12 +24,12 @@ def _repeats_a_column(problem: Problem) -> bool:
     return len({column.tobytes() for column in problem["X"].T + 0.0}) < problem.extents["p"]
 
 
-def _pulls_tie(problem: Problem) -> bool:
+def _correlations_tie(problem: Problem) -> bool:
     if "X" not in problem.args or problem["y"].ndim > 1:
         return False
-    X, y, w = problem["X"], problem["y"], problem.args.get("w", np.ones(len(problem["y"])))
-    pulls = np.sort(abs(X.T @ (w * (y - problem.options.ones * np.average(y, weights=w)))))
-    return bool((np.diff(pulls) < 1e-12 * pulls[1:]).any())
+    X, y, w = problem["X"], problem["y"], problem.weights
+    corr = np.sort(abs(X.T @ (w * (y - problem.options.ones * np.average(y, weights=w)))))
+    return bool((np.diff(corr) < 1e-12 * corr[1:]).any())
 
 
 _FEATURES = (
@@ -37,7 +37,7 @@ _FEATURES = (
     Feature("zero-row", "a row of X is zero", "X", lambda p: not p["X"].any(axis=1).all()),
     Feature("zero-column", "a column of X is zero", "X", lambda p: not p["X"].any(axis=0).all()),
     Feature("repeated-columns", "a column of X is repeated", "X", _repeats_a_column),
-    Feature("tied-pulls", "two columns have the same |xⱼᵀy|", "y", _pulls_tie),
+    Feature("tied-correlations", "two columns have the same |xⱼᵀy|", "y", _correlations_tie),
     Feature("whole-numbers", "X is all whole numbers", "X", lambda p: not np.any(p["X"] % 1)),
     Feature("equal-weights", "the weights are all equal", "w", lambda p: not np.ptp(p["w"])),
     Feature("repeated-x", "an x is repeated", "x", lambda p: len(set(p["x"].flat)) < p["x"].size),

@@ -1,1 +1,1 @@
-"""One folder for each family of methods, whose ``record`` module lists them in ``METHODS``."""
+"""One folder for each family of methods, whose ``record`` module defines each as a ``Method``."""

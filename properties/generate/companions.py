@@ -23,13 +23,13 @@ def noisy(*levels: float) -> Companion:
     return lambda draw, X: _signal(draw, X) + draw.pick(*levels) * draw.normal(len(X))
 
 
-def everyday_response(draw: Draw, X: Floats) -> Floats:
+def typical_response(draw: Draw, X: Floats) -> Floats:
     if not np.any(X % 1) and draw.between(0, 2):
         return draw.whole(*draw.pick((-3, 3), (0, 1), (0, 20)), len(X))
     return noisy(0, 0.01, 0.3, 0.3, 1, 3)(draw, X) * float(draw.pick(1, 1, 1, 0.05, 30))
 
 
-quiet_response = noisy(0, 0, 0, 1e-8, 1e-4, 0.1, 1)
+low_noise_response = noisy(0, 0, 0, 1e-8, 1e-4, 0.1, 1)
 """Mostly without noise: a large residual would raise the budget to what unstable code loses."""
 
 
@@ -52,8 +52,7 @@ def offset_response(draw: Draw, X: Floats) -> Floats:
 
 def copied_response(draw: Draw, X: Floats) -> Floats:
     """A column of the design, as when a target leaks. Several outputs often repeat each other."""
-    y: Floats = X[:, draw.pick(0, -1)] * draw.pick(1, 1, -1, 2)
-    return y
+    return np.asarray(X[:, draw.pick(0, -1)] * draw.pick(1, 1, -1, 2))
 
 
 def one_of(*responses: Companion) -> Companion:
@@ -62,18 +61,16 @@ def one_of(*responses: Companion) -> Companion:
 
 
 def unrelated_response(draw: Draw, X: Floats) -> Floats:
-    """Orthogonal to the design, so that every coefficient is all but zero."""
+    """Orthogonal to the design, so that every coefficient is zero to within rounding."""
     Q = np.linalg.qr(with_ones(X, draw.options.intercept))[0]
     y = draw.normal(len(X))
-    residual: Floats = y - Q @ (Q.T @ y)
-    return residual
+    return np.asarray(y - Q @ (Q.T @ y))
 
 
 def spread_response(draw: Draw, X: Floats) -> Floats:
     """As much along the weakest direction of the design as along the strongest."""
     Q = np.linalg.qr(with_ones(X, draw.options.intercept))[0]
-    y: Floats = Q @ draw.normal(Q.shape[1]) * np.sqrt(len(Q) / Q.shape[1])
-    return y
+    return np.asarray(Q @ draw.normal(Q.shape[1]) * np.sqrt(len(Q) / Q.shape[1]))
 
 
 def wild_response(draw: Draw, X: Floats) -> Floats:
@@ -85,14 +82,13 @@ def wild_response(draw: Draw, X: Floats) -> Floats:
 def response_of_size(low: float, high: float) -> Companion:
     def response(draw: Draw, X: Floats) -> Floats:
         y = noisy(0, 0.3)(draw, X)
-        scaled: Floats = y * np.sqrt(len(y)) / (norm(y) or 1.0) * draw.decades(low, high)
-        return scaled
+        return np.asarray(y * np.sqrt(len(y)) / (norm(y) or 1.0) * draw.decades(low, high))
 
     return response
 
 
 def extreme_response(draw: Draw, X: Floats) -> Floats:
-    y = quiet_response(draw, X)
+    y = low_noise_response(draw, X)
     reach = float(draw.severity(4, 18))
     return draw.either(y * reach, y / reach, y / reach, y + np.sqrt(reach))
 
@@ -115,7 +111,7 @@ def zero_weights(draw: Draw, X: Floats) -> Floats:
     return w
 
 
-def everyday_weights(draw: Draw, X: Floats) -> Floats:
+def typical_weights(draw: Draw, X: Floats) -> Floats:
     n = len(X)
     return draw.either(
         lambda: np.full(n, draw.pick(1.0, 1.0, 0.25, 3.0)),

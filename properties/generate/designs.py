@@ -111,8 +111,7 @@ def inexact_constant(draw: Draw) -> Floats:
 
 
 def one_sign(draw: Draw) -> Floats:
-    X: Floats = abs(general(draw)) * draw.pick(1, -1, -1)
-    return X
+    return np.asarray(abs(general(draw)) * draw.pick(1, -1, -1))
 
 
 def counts(draw: Draw) -> Floats:
@@ -144,8 +143,7 @@ def _with_spectrum(draw: Draw, n: int, p: int, kappa: float) -> Floats:
     steps = np.arange(p)
     depth = draw.pick(steps / max(p - 1, 1), steps == p - 1, steps > 0)
     top = np.sqrt(n) * min(kappa, 100.0) ** draw.rng.random()
-    X: Floats = U * (top / kappa**depth) @ np.linalg.qr(draw.normal(p, p))[0]
-    return X
+    return np.asarray(U * (top / kappa**depth) @ np.linalg.qr(draw.normal(p, p))[0])
 
 
 def orthonormal(draw: Draw) -> Floats:
@@ -156,8 +154,7 @@ def orthonormal(draw: Draw) -> Floats:
 def correlated(draw: Draw) -> Floats:
     n, p = draw.shape(2)
     shared = draw.pick(0.5, 0.9, 0.99) ** 0.5
-    X: Floats = shared * draw.normal(n, 1) + (1 - shared**2) ** 0.5 * draw.normal(n, p)
-    return X
+    return np.asarray(shared * draw.normal(n, 1) + (1 - shared**2) ** 0.5 * draw.normal(n, p))
 
 
 def conditioned(least: float, most: float) -> Design:
@@ -175,7 +172,7 @@ def tall_ill_conditioned(draw: Draw) -> Floats:
     return _with_spectrum(draw, draw.between(200, 2000), draw.between(2, 4), draw.severity(6, 11))
 
 
-def past_the_squares(draw: Draw) -> Floats:
+def squared_condition_at_limit(draw: Draw) -> Floats:
     """``κ²`` is near ``1/u``: ``XᵀX`` has few right digits, yet often factors without a warning."""
     kappa = draw.decades(-0.7, 0) / np.sqrt(draw.precision.unit)
     n, p = draw.shape(2)
@@ -218,8 +215,7 @@ def extreme_scale(draw: Draw) -> Floats:
     reach = draw.severity(3.5, 9) if draw.ones else draw.severity(3.5, draw.pick(9, 18))
     if not draw.ones and draw.options.dtype == "float64":
         reach **= draw.pick(1, 3)
-    X: Floats = general(draw) * reach ** draw.pick(-1, -1, 1)
-    return X
+    return np.asarray(general(draw) * reach ** draw.pick(-1, -1, 1))
 
 
 def mixed_units(low: float, high: float, rows: tuple[int, int] | None = None) -> Design:
@@ -229,8 +225,7 @@ def mixed_units(low: float, high: float, rows: tuple[int, int] | None = None) ->
         n, p = draw.shape(2)
         places = draw.rng.permutation(np.r_[0, 1, draw.rng.random(p - 2)])
         X = plain(draw, draw.between(*rows) if rows else n, p)
-        scaled: Floats = X * draw.severity(low, high) ** (places - draw.pick(0, 0.5, 1))
-        return scaled
+        return np.asarray(X * draw.severity(low, high) ** (places - draw.pick(0, 0.5, 1)))
 
     return design
 
@@ -242,8 +237,7 @@ def offsets(large: bool, rows: tuple[int, int] | None = None) -> Design:
         n, p = draw.shape(2 - draw.ones)
         z = draw.normal(draw.between(*rows) if rows else n, p)
         ratio = draw.severity(2, 9) if large else draw.severity(4, 9.5)
-        X: Floats = z + ratio * draw.rng.uniform(1, 2, p) if large else 1 + z / ratio
-        return X
+        return np.asarray(z + ratio * draw.rng.uniform(1, 2, p) if large else 1 + z / ratio)
 
     return design
 
@@ -252,8 +246,7 @@ def uncentred(draw: Draw) -> Floats:
     """Means of several times the spread, as most measurements have. Half of them are tall."""
     n, p = draw.shape()
     z = draw.normal(draw.pick(n, draw.between(40, 120)), p)
-    X: Floats = z + draw.severity(0.5, 1.3, p) * draw.rng.choice([1, 1, -1], p)
-    return X
+    return np.asarray(z + draw.severity(0.5, 1.3, p) * draw.rng.choice([1, 1, -1], p))
 
 
 def timestamps(draw: Draw) -> Floats:
@@ -295,8 +288,7 @@ def very_wide(draw: Draw) -> Floats:
 
 
 def wide_with_offsets(draw: Draw) -> Floats:
-    X: Floats = 1 + wide(draw) / draw.severity(3, 7)
-    return X
+    return np.asarray(1 + wide(draw) / draw.severity(3, 7))
 
 
 def one_wide_row(draw: Draw) -> Floats:

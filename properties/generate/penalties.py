@@ -1,16 +1,14 @@
 """Penalties to go with drawn data, and the recipes in which penalised fits go wrong."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ...oracle.algorithms.active_set import approximate
 from ...oracle.exact.numbers import Floats
 from ..core.numerics import condition, norm, singular_values
-from ..core.recipe import Companion, Design, Draw, Recipe
+from ..core.recipe import Companion, Design, Draw, Drawn, Recipe
 from ..core.thresholds import Class
 from . import companions as c
 from . import designs as d
@@ -19,7 +17,7 @@ from .recipes import COMMON_RECIPES, hard, ordinary, positive, recipe, without, 
 _ROUND = (1.0, 1.0, 0.5, 2.0, 0.1, 3.0, 10.0)
 
 
-def reduced(draw: Draw, args: Mapping[str, Any]) -> tuple[Floats, Floats]:
+def reduced(draw: Draw, args: Drawn) -> tuple[Floats, Floats]:
     """Return ``X`` and the first output as the penalty sees them: centred, and times ``√w``."""
     X = args["X"]
     data = np.column_stack([X, args["y"].reshape(len(X), -1)[:, 0]])
@@ -29,7 +27,7 @@ def reduced(draw: Draw, args: Mapping[str, Any]) -> tuple[Floats, Floats]:
 
 
 def fraction_of(draw: Draw, largest: float) -> float:
-    """Draw a penalty for a fit that vanishes from ``largest`` on: 0, tiny, round, at it or past."""
+    """Draw a penalty for a fit that vanishes from ``largest`` on: 0, tiny, round, or near that."""
     top = largest if 0 < largest < math.inf else 1.0
     usual = [top * draw.decades(-2, -0.3), top * draw.rng.uniform(0.05, 0.5)] * 4
     edges = (0.0, top * draw.severity(-10, -3), top, top * draw.pick(1.01, 2, 100))
@@ -39,11 +37,11 @@ def fraction_of(draw: Draw, largest: float) -> float:
 
 def l1_penalty(draw: Draw, X: Floats, y: Floats) -> float:
     """As ``fraction_of``, with a share on a knot and a share that lets weak directions in."""
-    pull = X.T @ y
-    largest = float((pull if draw.options.positive else abs(pull)).max())
+    corr = X.T @ y
+    largest = float((corr if draw.options.positive else abs(corr)).max())
     lam, share = fraction_of(draw, largest), draw.rng.random()
     if share < 0.12:
-        return _knot_below(X.T @ X, pull, min(lam, largest), draw.options.positive) or lam
+        return _knot_below(X.T @ X, corr, min(lam, largest), draw.options.positive) or lam
     if share < 0.35 and largest > 0:
         sigma = _spectrum(X)
         return float(lam * (sigma[-1] / sigma[0]) ** draw.rng.uniform(0.5, 2))
@@ -66,16 +64,21 @@ def _spectrum(X: Floats) -> Floats:
     return sigma[sigma > 1e-14 * sigma[0]] if sigma[0] else np.ones(1)
 
 
+def lasso_slopes(G: Floats, c: Floats, lam: float, positive: bool) -> Floats:
+    """Solve the lasso in floats, from ``XᵀX`` and ``Xᵀy``."""
+    return approximate(G, c, np.full(len(c), lam), np.full(len(c), positive))
+
+
 def _knot_below(G: Floats, c: Floats, lam: float, positive: bool) -> float:
     """Return the next knot of the lasso's path, exactly if it is a short fraction, or else 0."""
-    signs = np.sign(approximate(G, c, np.full(len(c), max(lam, 0)), np.full(len(c), positive)))
+    signs = np.sign(lasso_slopes(G, c, max(lam, 0), positive))
     on = np.flatnonzero(signs)
     if not np.isfinite(signs).all():
         return 0.0
     with np.errstate(all="ignore"):
         start, rate = np.linalg.lstsq(G[np.ix_(on, on)], np.column_stack([c[on], signs[on]]))[0].T
-        pull, slope = (c - G[:, on] @ start)[signs == 0], (G[:, on] @ rate)[signs == 0]
-        knots = np.r_[start / rate, pull / (1 - slope), -pull / (1 + slope) * (not positive)]
+        corr, slope = (c - G[:, on] @ start)[signs == 0], (G[:, on] @ rate)[signs == 0]
+        knots = np.r_[start / rate, corr / (1 - slope), -corr / (1 + slope) * (not positive)]
     knot = float(knots[knots < lam].max(initial=0.0))
     short = float(np.float32(knot)) if knot < 1e38 else knot
     return short if math.isclose(knot, short, rel_tol=1e-12) else knot
@@ -89,19 +92,18 @@ def _orthogonal(draw: Draw) -> Floats:
     """Columns as long as the ones, and orthogonal to them. Without ones, of any equal length."""
     X = draw.either(lambda: d.factorial(draw), lambda: d.orthonormal(draw))
     length = np.sqrt(len(X)) * (1 if draw.ones else draw.pick(1, 0.3, 3))
-    scaled: Floats = X * (length / np.linalg.norm(X[:, 0]))
-    return scaled
+    return np.asarray(X * (length / np.linalg.norm(X[:, 0])))
 
 
 def _entangled(draw: Draw) -> Floats:
-    """Correlated enough for columns to leave and return, yet gentle."""
+    """Correlated enough for columns to leave and return, yet well conditioned."""
     p = draw.between(2, 6)
     n = draw.between(3 * p, 40)
     return draw.normal(n, p) + draw.normal(n, 1) * draw.normal(p) * draw.rng.uniform(0.7, 1.7)
 
 
 def _turning(draw: Draw, X: Floats) -> Floats:
-    """The first column pulls one way and ends the other, so a descent takes it through zero."""
+    """The first slope starts with one sign and ends with the other, so descent crosses zero."""
     centred, b = X - draw.ones * X.mean(axis=0), draw.normal(200, X.shape[1])
     fits = b @ centred.T
     against = -(fits @ centred[:, 0]) * b[:, 0] / norm(fits, axis=1) ** 2
@@ -153,7 +155,7 @@ def _few_in_use(draw: Draw, X: Floats) -> Floats:
 
 
 def _tied(draw: Draw, X: Floats) -> Floats:
-    """A whole response on which columns often pull equally hard."""
+    """A whole response on which columns often have the same ``|xⱼᵀy|``."""
     signal: Floats = X @ draw.rng.choice([-1.0, 1, 1], X.shape[1])
     return draw.either(signal, signal + draw.whole(-1, 1, len(X)))
 
@@ -179,9 +181,15 @@ PENALISED_RECIPES = (
     ordinary("ties", 25, _balanced, _tied, c.equal_weights(1, 0.25, 3)),
     ordinary("many idle columns", 80, _tall_and_broad, c.unrelated_response, when=positive),
     _faint("faint penalty", Class.ORDINARY, 10, d.conditioned(0.7, 1), _spread_and_noisy),
-    _faint("faint penalty, ill conditioned", Class.HARD, 40, d.past_the_squares, _spread_and_tiny),
+    _faint(
+        "faint penalty, ill conditioned",
+        Class.HARD,
+        40,
+        d.squared_condition_at_limit,
+        _spread_and_tiny,
+    ),
     ordinary("small and entangled", 16, _shrunk(-2.2, -1.7), _spread_and_small, _mild_weights),
     hard("tiny and entangled", 24, _shrunk(-16, -10), when=without_intercept),
     ordinary("change of sign", 50, _suppressed, _turning, _mild_weights),
 )
-"""For a penalty without a quadratic part. The new ones tell a fault from slow convergence."""
+"""For a penalty without a quadratic part. The added ones tell a fault from slow convergence."""

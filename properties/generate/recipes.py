@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 
 from ..core.definition import Options
 from ..core.recipe import Companion, Design, Recipe
@@ -18,11 +19,11 @@ def recipe(
     quota: int,
     design: Design,
     response: Companion | None = None,
-    weights: Companion = c.everyday_weights,
+    weights: Companion = c.typical_weights,
     when: Callable[[Options], object] = lambda _: True,
 ) -> Recipe:
     """Build a recipe, with the usual response for its class unless it has its own."""
-    usual = c.quiet_response if target in (Class.HARD, Class.SCALED) else c.everyday_response
+    usual = c.low_noise_response if target in (Class.HARD, Class.SCALED) else c.typical_response
     return Recipe(name, target, quota, design, response or usual, weights, when)
 
 
@@ -46,23 +47,14 @@ def several_outputs(options: Options) -> bool:
     return options.outputs == "many"
 
 
-def weighted(options: Options) -> bool:
-    return options.weights
-
-
-def positive(options: Options) -> bool:
-    return options.positive
-
-
-def with_intercept(options: Options) -> bool:
-    return bool(options.ones)
+weighted, positive, with_intercept = map(attrgetter, ("weights", "positive", "ones"))
 
 
 def without_intercept(options: Options) -> bool:
     return not options.ones
 
 
-_UNLIKE = c.one_of(c.everyday_response, c.constant_response, c.offset_response)
+_UNLIKE = c.one_of(c.typical_response, c.constant_response, c.offset_response)
 
 COMMON_RECIPES = (
     ordinary("general", 70, d.general),
@@ -88,7 +80,7 @@ COMMON_RECIPES = (
     ordinary("trend", 12, d.trend),
     ordinary("correlated", 20, d.correlated),
     ordinary("moderate condition", 20, d.conditioned(0.3, 0.8)),
-    ordinary("condition at the limit", 15, d.conditioned(0.85, 1), c.quiet_response),
+    ordinary("condition at the limit", 15, d.conditioned(0.85, 1), c.low_noise_response),
     ordinary("small X", 12, d.magnitude(-2.7, -1.5)),
     ordinary("large X", 12, d.magnitude(2, 3)),
     ordinary("small y", 8, d.general, c.response_of_size(-3, -2.3)),

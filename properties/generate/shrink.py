@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from ...oracle.exact.numbers import Array
+from ..core.numerics import significant
 from ..core.problem import Problem
 
 T = TypeVar("T")
@@ -95,30 +96,26 @@ def _plainer(values: Array) -> Iterator[Array]:
     for top in (1, 3, 9):
         yield np.round(top * values / np.where(largest > 0, largest, 1)) + 0.0
     for digits in (1, 2, 3, 5, 7, 9, 12):
-        yield np.vectorize(_significant)(values, digits)
+        yield significant(values, digits)
 
 
 def _entries(values: Array, index: tuple[int, ...]) -> Iterator[Array]:
     value = float(values[index])
     power = float("1e" + f"{value:e}".partition("e")[2])
-    roundings = (_significant(value, digits) for digits in (1, 2, 4, 7, 10))
+    roundings = (significant(value, digits) for digits in (1, 2, 4, 7, 10))
     for simpler in (0, 1, 2, 3, -1, abs(value), power, *roundings):
         changed = values.astype(float)
         changed[index] = simpler
         yield changed
 
 
-def _significant(value: float, digits: int) -> float:
-    return float(f"{value:.{digits}g}")
-
-
 @lru_cache(maxsize=16)
 def _cost(problem: Problem) -> tuple[int, int, bool]:
     values = np.concatenate([a.ravel()[:200] for a in problem.args.values()]).tolist()
-    return problem.size, sum(map(_ink, values)), problem.order == "F"
+    return problem.size, sum(map(_effort, values)), problem.order == "F"
 
 
-def _ink(value: float) -> int:
+def _effort(value: float) -> int:
     """Weigh the effort of reading a number: 0 is easier than 1, and 1 than 2 or 0.1."""
     digits = repr(abs(float(value))).partition("e")[0].replace(".", "").strip("0")
     plain = value == int(value) and abs(value) < 10

@@ -20,8 +20,8 @@ def copied(item):
 @pytest.mark.parametrize("method", all_methods().values(), ids=str)
 def test_the_values_of_every_answer(method):
     options = method.options()
-    families = deck.recipes_for(method, options)
-    problem = next(p for family in families for p in deck.deal(method, options, family, 0, 0.01))
+    recipes = deck.recipes_for(method, options)
+    problem = next(p for recipe in recipes for p in deck.deal(method, options, recipe, 0, 0.01))
     answer = method.solve(problem.args, options)
     for value in (getattr(answer, name) for name in method.returns):
         if isinstance(value, oracle.Value):

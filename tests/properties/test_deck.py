@@ -13,8 +13,8 @@ from lsqcert.properties.generate import deck
 def whole_deck(name, **given):
     method = method_named(name)
     options = method.options(**given)
-    families = deck.recipes_for(method, options)
-    return {family: dealt(method, options, family, 0, 1.0) for family in families}
+    recipes = deck.recipes_for(method, options)
+    return {recipe: dealt(method, options, recipe, 0, 1.0) for recipe in recipes}
 
 
 @pytest.mark.parametrize("options", [{}, {"weights": True, "intercept": "first"}], ids=str)

@@ -56,8 +56,7 @@ class CoefficientExam(Exam):
             raise MalformedError(f"{error}, with {asked}") from None
 
     def scale(self, coef: Floats) -> Floats:
-        scale: Floats = np.maximum(norm(self.Y, axis=0), norm(self.D[:, None] * coef, axis=0))
-        return scale
+        return np.asarray(np.maximum(norm(self.Y, axis=0), norm(self.D[:, None] * coef, axis=0)))
 
     def gap(self, coef: Floats, target: Floats) -> float:
         """Return ``e`` for a matrix of coefficients, or the largest over a stack of them."""
@@ -68,7 +67,6 @@ class CoefficientExam(Exam):
         return self.gap(self.columns(a), self.columns(b))
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
-        """Solve a stack of perturbed problems, and return the largest error, for ``classify``."""
         return self.worst_gap(self.slopes, A, Y, self.columns(self.expected))
 
     def worst_gap(self, solve: SolveSlopes, A: Floats, Y: Floats, target: Floats) -> float:

@@ -16,17 +16,13 @@ from ..thresholds import PRECISIONS, Stability
 from .coefficients import scaled_backward_error
 from .penalised import PenalisedExam, clear_of
 
-FAR_FROM_START = 0.1
-"""The error ``e`` at which no fair stopping rule accepts a warm start as it stands."""
-
 
 class ConvexExam(PenalisedExam):
     """The penalty is ``Σ l1ⱼ|bⱼ|``. Without it or a constraint, this is linear least squares."""
 
     @property
     def orthogonal(self) -> bool:
-        signals = abs(self.A.T @ self.Y)[self.problem.options.slopes]
-        return super().orthogonal and all(clear_of(signals, thresholds(fit)) for fit in self.fits)
+        return super().orthogonal and clear_of(abs(self.signals), self.l1)
 
     @property
     def fits(self) -> tuple[ConvexFit, ...]:
@@ -47,8 +43,7 @@ class ConvexExam(PenalisedExam):
         return np.hstack([thresholds(fit) for fit in self.fits])
 
     def penalty(self, slopes: Floats) -> Floats:
-        penalty: Floats = (np.where(slopes == 0, 0, self.l1) * abs(slopes)).sum(axis=0)
-        return penalty
+        return np.asarray((np.where(slopes == 0, 0, self.l1) * abs(slopes)).sum(axis=0))
 
     def feasible(self, slopes: Floats) -> Floats:
         return np.where(np.isfinite(self.l1), super().feasible(slopes), 0)
@@ -61,10 +56,10 @@ class ConvexExam(PenalisedExam):
         """Return about the least error ``e`` at which a column would join or leave a solution."""
         options = self.problem.options
         b, D = coef[options.slopes], self.D[options.slopes, None]
-        pull = (self.A.T @ (self.Y - self.A @ coef))[options.slopes]
+        corr = (self.A.T @ (self.Y - self.A @ coef))[options.slopes]
         with np.errstate(all="ignore"):
             room = np.where(
-                b != 0, D * abs(b), (l1 - (pull if options.positive else abs(pull))) / D
+                b != 0, D * abs(b), (l1 - (corr if options.positive else abs(corr))) / D
             )
             return float(np.nan_to_num(room / self.scale(coef)).min(initial=np.inf))
 
@@ -86,11 +81,6 @@ class ConvexExam(PenalisedExam):
         each = zip(np.moveaxis(Y, -1, 0), l1.T, signs.T, strict=True)
         return np.stack([_resolve(X, *output, options.positive) for output in each], axis=-1)
 
-    def cold(self, start: Floats, coef: Floats) -> bool:
-        """Whether each column of a warm start is either the answer or plainly not."""
-        gaps = norm(self.D[:, None] * (start - coef), axis=0)
-        return bool(((gaps == 0) | (gaps >= FAR_FROM_START * self.scale(coef))).all())
-
     def backward_error(self, result: Arrays, level: Stability) -> float:
         return scaled_backward_error(self, result, level) if self.linear else np.inf
 
@@ -107,9 +97,9 @@ def _resolve(X: Floats, y: Floats, l1: Floats, signs: Floats, positive: bool) ->
     D, y = norm(X, axis=-2), y[..., None]
     b, push = np.zeros(D.shape), np.linalg.solve(R.mT, l1[active] * signs[active])
     b[..., active] = np.linalg.solve(R, Q.mT @ y - push[..., None])[..., 0]
-    pull = (X.mT @ (y - X @ b[..., None]))[..., 0]
+    corr = (X.mT @ (y - X @ b[..., None]))[..., 0]
     size = norm(y, axis=-2) + (D * abs(b)).sum(axis=-1, keepdims=True)
-    idle = (pull if positive else abs(pull)) + 16 * PRECISIONS["float64"].unit * D * size < l1
+    idle = (corr if positive else abs(corr)) + 16 * PRECISIONS["float64"].unit * D * size < l1
     holds = np.where(active, (b * signs > 0) | ~signed, idle).all(axis=-1)
     for i in map(tuple, np.argwhere(~holds)):
         G, bounded = gram([X[i][:, kept], y[i]]), np.full(kept.sum(), positive)

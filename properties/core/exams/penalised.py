@@ -11,7 +11,7 @@ from ....oracle.exact.linalg import independent_columns, product
 from ....oracle.exact.numbers import Floats, rationals
 from ....oracle.exact.rounding import rounded
 from ....oracle.rows.data import Data
-from ..budget import classify, classify_singular
+from ..budget import classify_singular
 from ..numerics import norm, relative
 from ..problem import Arrays, Problem
 from ..thresholds import BUDGET_FACTOR, Class, Standard
@@ -19,7 +19,7 @@ from .coefficients import CoefficientExam
 
 
 def clear_of(signals: Floats, knots: Floats | float) -> bool:
-    """Whether no signal is near its knot, where reweighted least squares, though right, crawls."""
+    """Whether no signal is near its knot, where reweighted least squares converges slowly."""
     return bool(((signals <= 0.8 * knots) | (signals >= 1.25 * knots)).all())
 
 
@@ -34,7 +34,6 @@ class PenalisedExam(CoefficientExam):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self.may_refuse = not all(problem[name].all() for name in problem.penalties)
-        self.standard = self.classify()
 
     @abstractmethod
     def penalty(self, slopes: Floats) -> Floats:
@@ -63,11 +62,16 @@ class PenalisedExam(CoefficientExam):
             problem["X"], problem["y"], problem.args.get("w"), problem.options.intercept
         )
 
+    @property
+    def signals(self) -> Floats:
+        """``xⱼᵀy`` for each slope and output."""
+        return (self.A.T @ self.Y)[self.problem.options.slopes]
+
     def classify(self) -> Standard:
         if not (self.l2 or self.full_rank):
             basis, _ = spanning(self.data, *independent_columns(self.data.moments.xx))
             return classify_singular(self.A, list(basis), self.precision)
-        standard = classify(self.A, self.Y, self.precision, self.sensitivity)
+        standard = super().classify()
         if standard.class_ is Class.ORDINARY and not self._informative:
             return replace(standard, class_=Class.HARD)  # the penalty's rows are not data
         return standard
@@ -75,8 +79,7 @@ class PenalisedExam(CoefficientExam):
     @property
     def _informative(self) -> bool:
         """Whether there are two rows, and a design that an intercept does not centre to zeros."""
-        X = self.problem["X"]
-        X = X[self.problem["w"] > 0] if "w" in self.problem.args else X
+        X = self.problem["X"][self.problem.weights > 0]
         return len(X) > 1 and bool((self.problem.options.ones * X[0] != X).any())
 
     @property
@@ -92,22 +95,9 @@ class PenalisedExam(CoefficientExam):
         if self.standard.class_ is not Class.ORDINARY or not super().orthogonal:
             return False
         slopes = self.problem.options.slopes
-        free = (self.A.T @ self.Y / self.D[:, None] ** 2)[slopes]
-        free = self.reach(free)
+        free = self.admissible(self.signals / self.D[slopes, None] ** 2)
         left = abs(self.columns(self.expected)[slopes])
         return bool((2 * left.max(axis=0) >= free.max(axis=0)).all())
-
-    def touches(self, bound: float, order: int) -> bool:
-        """Whether the fit without a bound on ``‖b‖`` lies on that bound, to within rounding.
-
-        Two ways to compute it may then fall on either side, and leave a root finder no bracket.
-        """
-        coef, slopes = self.columns(self.expected), self.problem.options.slopes
-        pull = (self.A.T @ (self.Y - self.A @ coef) / self.D[:, None])[slopes]
-        pull = np.maximum(pull, 0) if self.problem.options.positive else pull
-        room = (bound - np.linalg.norm(coef[slopes], order, axis=0)) * self.D[slopes].min()
-        noise = BUDGET_FACTOR * self.precision.delta * self.scale(coef)
-        return bool((np.maximum(norm(pull, axis=0), room) <= noise).any())
 
     def error(self, result: Arrays) -> float:
         if self.standard.class_ is not Class.DEGENERATE:
@@ -128,11 +118,11 @@ class PenalisedExam(CoefficientExam):
         b = given.copy()
         b[slopes] = self.feasible(given[slopes])
         step = rationals(b) - rationals(best)
-        pull = np.tile(gram[:q, q:], b.shape[1] // (len(gram) - q)) - product(gram[:q, :q], best)
+        corr = np.tile(gram[:q, q:], b.shape[1] // (len(gram) - q)) - product(gram[:q, :q], best)
         squares = (step * product(gram[:q, :q], step)).sum(axis=0)
         size = norm(self.Y, axis=0)
         with np.errstate(all="ignore"):
-            rise = rounded(squares / 2 - (step * pull).sum(axis=0))
+            rise = rounded(squares / 2 - (step * corr).sum(axis=0))
             rise += self.whole_penalty(b[slopes]) - self.whole_penalty(best[slopes])
             excess = relative(np.maximum(rise, 0), size**2 / 2)
         return relative(np.sqrt(rounded(squares)), size), max(excess, self.gap(given, b))
@@ -150,3 +140,43 @@ class PenalisedExam(CoefficientExam):
 
     def radii(self, result: Arrays) -> Arrays | None:
         return None if self.standard.class_ is Class.DEGENERATE else super().radii(result)
+
+
+class BoundExam(PenalisedExam):
+    """No penalty, and the constraint ``‖b‖ ≤ radius`` in the norm of this ``order``."""
+
+    order: int
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.radius = float(np.sqrt(problem["t"]) if self.order == 2 else problem["t"])
+        self.may_refuse = not self.radius
+
+    def penalty(self, slopes: Floats) -> Floats:
+        return np.zeros(slopes.shape[1])
+
+    @np.errstate(all="ignore")
+    def feasible(self, slopes: Floats) -> Floats:
+        slopes = super().feasible(slopes)
+        size = norm(slopes, axis=0) if self.order == 2 else abs(slopes).sum(axis=0)
+        return np.where(size > self.radius, slopes * (self.radius / size), slopes)
+
+    @property
+    def gentle(self) -> bool:
+        return super().gentle and not self._touches
+
+    @property
+    def orthogonal(self) -> bool:
+        return super().orthogonal and not self._touches
+
+    @property
+    def _touches(self) -> bool:
+        """Whether the fit without the bound lies on it, to within rounding.
+
+        Two ways to compute it may then fall on either side, and leave a root finder no bracket.
+        """
+        coef, slopes = self.columns(self.expected), self.problem.options.slopes
+        corr = self.admissible(self.A.T @ (self.Y - self.A @ coef) / self.D[:, None])[slopes]
+        room = (self.radius - np.linalg.norm(coef[slopes], self.order, 0)) * self.D[slopes].min()
+        noise = BUDGET_FACTOR * self.precision.delta * self.scale(coef)
+        return bool((np.maximum(norm(corr, axis=0), room) <= noise).any())

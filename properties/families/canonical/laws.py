@@ -5,16 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from .... import oracle
-from ....oracle.exact.linalg import identity
-from ....oracle.exact.numbers import Array
-from ...core.claims import asked_of, coef_of, rss_of
+from ...core.claims import asked_of, coef_of, mixing_matrix, rss_of
 from ...core.law import Claim, Lab, law
-
-
-def _mix(lab: Lab, size: int) -> Array:
-    """Return an invertible matrix of small whole numbers."""
-    M = np.triu(lab.whole(size, size, low=-1, high=1), 1) + identity(size) * lab.whole(size, low=1)
-    return np.asarray(M[:, lab.shuffled(size)])
 
 
 @law("the order of correlations", rank="full")
@@ -39,7 +31,7 @@ def uncorrelated_variates(lab: Lab) -> Iterator[Claim]:
 @law("indifference to mixing", rank="full")
 def mixed_correlations(lab: Lab) -> Iterator[Claim]:
     """Canonical correlations survive any invertible mix of the columns of ``X`` or of ``Y``."""
-    X, Y = (values @ _mix(lab, values.shape[1]) for values in (lab.X, lab.Y))
+    X, Y = (values @ mixing_matrix(lab, values.shape[1]) for values in (lab.X, lab.Y))
     yield Claim("a correlation after mixing", lab.solve(X=X, y=Y)["corr"], lab.solve()["corr"])
 
 
@@ -56,7 +48,7 @@ def multiple_correlation(lab: Lab) -> Iterator[Claim]:
 def output_mix(lab: Lab) -> Iterator[Claim]:
     """The coefficients follow an invertible mix ``YM`` of the outputs, with ``MᵀΣM`` for ``Σ``."""
     if lab.problem.exam.answer.unique:
-        M = _mix(lab, lab.Y.shape[1])
+        M = mixing_matrix(lab, lab.Y.shape[1])
         metric = {"Sigma": M.T @ lab.args["Sigma"] @ M} if "Sigma" in lab.args else {}
         yield Claim("B(YM)", coef_of(lab, y=lab.Y @ M, **metric), coef_of(lab) @ M)
 

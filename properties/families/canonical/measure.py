@@ -18,17 +18,17 @@ MIN_CORRELATION = 1e-2
 class OutputsExam(DirectionsExam):
     """A method that inverts ``YᵀY``, so that the outputs are held to the design's conditions."""
 
-    def mildest(self) -> Class:
+    def easiest(self) -> Class:
         sigma = singular_values(np.hstack([self.A[:, :1], self.Y]))
         kappa, precision = condition(sigma), self.precision
-        mildest = super().mildest()
-        degenerate = mildest is Class.DEGENERATE
+        easiest = super().easiest()
+        degenerate = easiest is Class.DEGENERATE
         if kappa > (precision.singular_condition if degenerate else precision.hard_condition):
             return Class.SKIPPED
         if degenerate:
-            return mildest
-        everyday = kappa <= precision.ordinary_condition and sigma[-1] >= SMALLEST_SINGULAR_VALUE
-        return Class.ORDINARY if everyday else Class.HARD
+            return easiest
+        typical = kappa <= precision.ordinary_condition and sigma[-1] >= SMALLEST_SINGULAR_VALUE
+        return Class.ORDINARY if typical else Class.HARD
 
 
 class CanonicalExam(OutputsExam):
@@ -50,12 +50,12 @@ class CanonicalExam(OutputsExam):
     def eigenvalues(self) -> Floats:
         return self.expected["corr"] ** 2
 
-    def mildest(self) -> Class:
-        mildest = super().mildest()
+    def easiest(self) -> Class:
+        easiest = super().easiest()
         weakest = self.expected["corr"][-1]
-        if mildest is not Class.SKIPPED and not (self.answer.unique and weakest):
+        if easiest is not Class.SKIPPED and not (self.answer.unique and weakest):
             return Class.DEGENERATE
-        return Class.HARD if mildest is Class.ORDINARY and weakest < MIN_CORRELATION else mildest
+        return Class.HARD if easiest is Class.ORDINARY and weakest < MIN_CORRELATION else easiest
 
     @property
     def degeneracy(self) -> str:
@@ -135,14 +135,14 @@ class ReducedRankExam(OutputsExam, TiedExam):
         sigma = singular_values(whitened)[: self.answer.components]
         return (sigma / (sigma[:1].sum() or 1.0)) ** 2
 
-    def mildest(self) -> Class:
+    def easiest(self) -> Class:
         Sigma = self.problem.args.get("Sigma", np.eye(1))
         if condition(singular_values(Sigma)) > self.precision.ordinary_condition:
             return Class.SKIPPED  # the budget does not perturb Σ
-        mildest = super().mildest()
-        if mildest is not Class.SKIPPED and (self.exhausted or not self.answer.unique):
+        easiest = super().easiest()
+        if easiest is not Class.SKIPPED and (self.exhausted or not self.answer.unique):
             return Class.DEGENERATE
-        return mildest
+        return easiest
 
     @one_by_one
     def slopes(self, X: Floats, Y: Floats) -> Floats:
@@ -158,8 +158,7 @@ class ReducedRankExam(OutputsExam, TiedExam):
         chosen = np.linalg.eigh(np.nan_to_num(overlaps + overlaps.T))[1]
         chosen = chosen[:, tie.stop - self.answer.components :]
         images[:, among] = images[:, among] @ chosen @ chosen.T
-        right: Floats = images @ (root @ U).T @ root
-        return right
+        return np.asarray(images @ (root @ U).T @ root)
 
 
 class CurdsWheyExam(CoefficientExam, OutputsExam):
@@ -167,13 +166,13 @@ class CurdsWheyExam(CoefficientExam, OutputsExam):
         super().__init__(problem)
         self.may_refuse = not problem["lam"]
 
-    def mildest(self) -> Class:
+    def easiest(self) -> Class:
         """The answer is unique, but tied correlations, those of 0 too, leave ``U`` undetermined."""
-        mildest = super().mildest()
+        easiest = super().easiest()
         squares = np.zeros(self.F.shape[1])
         squares[: self.X.shape[1]] = singular_values(_basis(self.X).T @ _basis(self.F)) ** 2
         crowded = np.any(-np.diff(squares) < 1 - TIED_RATIO)
-        return Class.DEGENERATE if crowded and mildest is Class.ORDINARY else mildest
+        return Class.DEGENERATE if crowded and easiest is Class.ORDINARY else easiest
 
     @one_by_one
     def slopes(self, X: Floats, Y: Floats) -> Floats:

@@ -12,6 +12,7 @@ from ...core.problem import Arrays
 from ...diagnose.options import WEIGHT_MISTAKES
 from ...diagnose.penalty import PENALTY_MISTAKES
 from ...diagnose.predictions import another_answer, one_off, squared_condition
+from ..directions.measure import TIED_RATIO
 from ..directions.mistakes import CENTRING_MISTAKES, other_slopes
 from .measure import CanonicalExam, CurdsWheyExam, ReducedRankExam, canonical, reduced
 
@@ -54,6 +55,13 @@ def _uncentred(exam: CanonicalExam, right: Arrays) -> Arrays:
 
 
 # Mistakes in the regressions.
+
+
+def _canonical_directions(exam: ReducedRankExam, X: Floats, Y: Floats) -> Floats:
+    """Where the correlations tie at ``k``, rounding picks the directions, so it predicts NaN."""
+    k, corr = exam.answer.components, canonical(X, Y)[0]
+    tied = 0 < k < len(corr) and corr[k] > TIED_RATIO * corr[k - 1]
+    return reduced(X, Y, k, np.linalg.qr(Y).R) * (np.nan if tied else 1.0)
 
 
 def _truncated_slopes(exam: ReducedRankExam, X: Floats, Y: Floats) -> Floats:
@@ -100,7 +108,7 @@ REDUCED_RANK = (
     ),
     other_slopes(
         "U is that of canonical correlation, and is not recomputed for the given Σ.",
-        lambda exam, X, Y: reduced(X, Y, exam.answer.components, np.linalg.qr(Y).R),
+        _canonical_directions,
     ),
     other_slopes("It truncates the SVD of the slopes, not of the fit.", _truncated_slopes),
     other_slopes("It ends in Uᵀ, where the first k rows of U⁻¹ belong.", _transposed),

@@ -1,12 +1,11 @@
 """The problems for canonical correlation, reduced rank, and curds and whey."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ....oracle.exact.numbers import Floats
-from ...core.recipe import Draw, Recipe
+from ...core.recipe import Draw, Drawn, Recipe
 from ...core.thresholds import Class
 from ...generate import companions as c
 from ...generate import designs as d
@@ -41,7 +40,7 @@ def _unrelated_or_not(draw: Draw, X: Floats) -> Floats:
 
 def _with_noise(usual: Recipe) -> Recipe:
     """Outputs without noise depend on each other, or tie at a correlation of 1."""
-    noise = {c.everyday_response: noisy_outputs, c.quiet_response: c.noisy(1e-4, 0.01, 0.3, 1)}
+    noise = {c.typical_response: noisy_outputs, c.low_noise_response: c.noisy(1e-4, 0.01, 0.3, 1)}
     return replace(usual, response=noise.get(usual.response, usual.response))
 
 
@@ -70,25 +69,25 @@ RECIPES = (
 )
 
 
-def _pairs(args: dict[str, Any]) -> int:
+def _pairs(args: Drawn) -> int:
     return int(min(args["X"].shape[1], args["y"].shape[1]))
 
 
-def cca_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def cca_arguments(draw: Draw, args: Drawn) -> Drawn:
     most = _pairs(args)
-    return {**args, "k": draw.pick(1, draw.between(1, most), most, most)}
+    return {"k": draw.pick(1, draw.between(1, most), most, most)}
 
 
-def rank_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def rank_arguments(draw: Draw, args: Drawn) -> Drawn:
     """``k`` is mostly low enough to bind. ``Σ`` is the identity, diagonal or full."""
     most, K = _pairs(args), args["y"].shape[1]
     binding = max(1, most - 1)
     k = draw.pick(1, 1, 1, binding, binding, binding, draw.between(1, most), most, most, most + 1)
     root = draw.whole(-2, 2, K, K)
     Sigma = draw.either(np.eye(K), np.diag(draw.whole(1, 9, K)), *[root @ root.T + np.eye(K)] * 2)
-    return {**args, "k": k, "Sigma": Sigma}
+    return {"k": k, "Sigma": Sigma}
 
 
-def curds_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def curds_arguments(draw: Draw, args: Drawn) -> Drawn:
     X = args["X"]
-    return {**args, "lam": draw.pick(0.0, 1.0, 1.0, 1.0) * l2_penalty(draw, X - X.mean(axis=0))}
+    return {"lam": draw.pick(0.0, 1.0, 1.0, 1.0) * l2_penalty(draw, X - X.mean(axis=0))}

@@ -70,5 +70,3 @@ CURDS_WHEY = replace(
     mistakes=mistakes.CURDS_WHEY,
     complete=problems.curds_arguments,
 )
-
-METHODS = (CCA, REDUCED_RANK, REDUCED_RANK_SIGMA, CURDS_WHEY)

@@ -9,7 +9,7 @@ from ....oracle.exact.numbers import Floats
 from ....oracle.exact.values import Rational, Value
 from ....oracle.families.curves import Curve
 from ....oracle.families.curves.solve import Scale
-from ...core.budget import classify, classify_singular
+from ...core.budget import classify_singular
 from ...core.numerics import by_qr, norm, relative
 from ...core.problem import Arrays, Exam, Problem
 from ...core.thresholds import ORDINARY_SIZES, Class, Standard
@@ -28,10 +28,10 @@ class PolynomialExam(LeastSquaresExam):
         A = np.vander(x, int(self.problem["degree"]) + 1, increasing=True)
         return np.asarray(A, float), self.problem["y"].reshape(len(x), -1)
 
-    def _classify(self) -> Standard:
+    def classify(self) -> Standard:
         if not (abs(self.A) <= _largest(self.problem)).all():
             return Standard(Class.SKIPPED, np.inf)
-        return super()._classify()
+        return super().classify()
 
     def _independent_beyond_rounding(self) -> list[int]:
         """Powers that rounding makes dependent are past all limits, and not singular."""
@@ -54,14 +54,14 @@ class CurveExam(Exam):
         self.line = _floats(self.answer.line)
         with np.errstate(all="ignore"):
             self._scale = max(norm(self.Y), norm(self.D * self.line))
-            self.standard = self._classify()
 
     @np.errstate(all="ignore")
     def unweighted(self) -> tuple[Floats, Floats]:
         u, v = map(straighten, (self.problem["x"], self.problem["y"]), self.answer.scales)
         return np.column_stack([np.ones(len(u)), u]), v[:, None]
 
-    def _classify(self) -> Standard:
+    @np.errstate(all="ignore")
+    def classify(self) -> Standard:
         largest = _largest(self.problem)
         if not (
             (abs(np.hstack([self.A, self.Y])) <= largest).all()
@@ -72,15 +72,15 @@ class CurveExam(Exam):
             if self.D[1] > ORDINARY_SIZES[1] * self.D[0]:
                 return Standard(Class.SKIPPED, np.inf)
             return classify_singular(self.A, [0], self.precision)
-        standard = classify(self.A, self.Y, self.precision, self._sensitivity)
+        standard = super().classify()
         changed = [v for v, s in zip("xy", self.answer.scales, strict=True) if s != "plain"]
         sizes = abs(np.concatenate([self.problem[name] for name in changed]))
-        everyday = ORDINARY_VALUES[0] <= sizes.min() <= sizes.max() <= ORDINARY_VALUES[1]
-        if standard.class_ is Class.ORDINARY and not everyday:
+        typical = ORDINARY_VALUES[0] <= sizes.min() <= sizes.max() <= ORDINARY_VALUES[1]
+        if standard.class_ is Class.ORDINARY and not typical:
             return replace(standard, class_=Class.HARD, limit=standard.budget)
         return standard
 
-    def _sensitivity(self, A: Floats, Y: Floats) -> float:
+    def sensitivity(self, A: Floats, Y: Floats) -> float:
         """Rounding an exponential moves its exponent by a unit of roundoff, however small it is."""
         moved = by_qr(A, Y)[..., 0] - self.line
         steps = abs(moved) + self.precision.delta * self.exponentiated

@@ -1,7 +1,7 @@
 """The problems for polynomials and linearised models."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from ....oracle.exact.numbers import Floats
 from ....oracle.families.curves.solve import Scale
-from ...core.recipe import Companion, Design, Draw, Recipe
+from ...core.recipe import Companion, Design, Draw, Drawn, Recipe
 from ...core.thresholds import Class
 from ...generate import companions as c
 from ...generate.recipes import hard, recipe, weighted
@@ -55,12 +55,12 @@ class Shape:
 
     def recipes(self) -> Iterator[Recipe]:
         def of(name: str, class_: Class, quota: int, X: Design, y: Any = None, **more: Any) -> Any:
-            usual = c.quiet_response if class_ is Class.HARD else c.everyday_response
+            usual = c.low_noise_response if class_ is Class.HARD else c.typical_response
             return recipe(class_, name, quota, X, self.response(y or usual), **more)
 
         def other_units(draw: Draw, X: Floats) -> Floats:
             factor = float(draw.severity(3, 18) ** draw.pick(-1, 1))
-            return self.response(c.quiet_response)(draw, X) * factor
+            return self.response(c.low_noise_response)(draw, X) * factor
 
         general = self.design(a.general)
         yield of("general", Class.ORDINARY, 110, general)
@@ -97,9 +97,9 @@ class Shape:
             when=weighted,
         )
 
-    def complete(self, draw: Draw, args: dict[str, Any]) -> Mapping[str, Any]:
+    def complete(self, draw: Draw, args: Drawn) -> Drawn:
         X, y = args["X"], _inside(args["y"], self.y)
-        return {**args, "x": _inside(X[:, 0], self.x), "y": y, "degree": X.shape[1] - 1}
+        return {"x": _inside(X[:, 0], self.x), "y": y, "degree": X.shape[1] - 1}
 
 
 def _inside(values: Floats, scale: Scale) -> Floats:

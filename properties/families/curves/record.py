@@ -19,7 +19,6 @@ POLYNOMIAL = Method(
     name="polynomial",
     summary="The polynomial of least squares, lowest power first",
     arguments=(_POINTS, RESPONSE, Argument("degree", whole=True)),
-    returns=("coef",),
     reference=curves.polynomial,
     exam=measure.PolynomialExam,
     recipes=(
@@ -61,15 +60,16 @@ def _linearised(
     )
 
 
-METHODS = (
-    POLYNOMIAL,
-    _linearised(curves.power, "y = a·xᵇ, by fitting log y on log x", "log", "log", *mistakes.POWER),
-    _linearised(
-        curves.exponential, "y = a·bˣ, by fitting log y on x", "plain", "log", *mistakes.EXPONENTIAL
-    ),
-    _linearised(curves.logarithmic, "y = a + b·log x", "log", "plain", *mistakes.LOGARITHMIC),
-    _linearised(curves.reciprocal_input, "y = a + b/x", "reciprocal", "plain"),
-    _linearised(
-        curves.reciprocal_response, "y = 1/(a + bx), by fitting 1/y on x", "plain", "reciprocal"
-    ),
+POWER = _linearised(
+    curves.power, "y = a·xᵇ, by fitting log y on log x", "log", "log", *mistakes.POWER
+)
+EXPONENTIAL = _linearised(
+    curves.exponential, "y = a·bˣ, by fitting log y on x", "plain", "log", *mistakes.EXPONENTIAL
+)
+LOGARITHMIC = _linearised(
+    curves.logarithmic, "y = a + b·log x", "log", "plain", *mistakes.LOGARITHMIC
+)
+RECIPROCAL_INPUT = _linearised(curves.reciprocal_input, "y = a + b/x", "reciprocal", "plain")
+RECIPROCAL_RESPONSE = _linearised(
+    curves.reciprocal_response, "y = 1/(a + bx), by fitting 1/y on x", "plain", "reciprocal"
 )

@@ -21,9 +21,8 @@ class DantzigExam(CoefficientExam):
         super().__init__(problem)
         self.bound = float(problem["t"])
         self.objective = np.asarray(self.answer.objective, float).reshape(-1)
-        self.standard = self._classify()
 
-    def _classify(self) -> Standard:
+    def classify(self) -> Standard:
         if not self.full_rank:
             return classify_singular(self.A, list(design_basis(self.answer.data)), self.precision)
         found = classify(self.A, self.Y, self.precision, lambda *_: 0.0)
@@ -42,8 +41,7 @@ class DantzigExam(CoefficientExam):
         options = self.problem.options
         X, _ = centred(self.A, self.A[:, options.slopes], options)
         r, _ = centred(self.A, self.Y - self.A @ self.columns(result), options)
-        largest: Floats = abs(X.T @ r).max(axis=0, initial=0.0)
-        return largest
+        return np.asarray(abs(X.T @ r).max(axis=0, initial=0.0))
 
     def _shortfalls(self, result: Arrays) -> dict[str, float]:
         """Rounding adds a few units of roundoff to each."""

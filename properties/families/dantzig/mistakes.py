@@ -6,20 +6,14 @@ from ....oracle import lasso_bound
 from ....oracle.exact.numbers import Floats
 from ...core.evidence import MIN_MISSES, Evidence, Observation
 from ...core.numerics import least_squares, norm
-from ...core.problem import Arrays, Exam
 from ...diagnose.penalty import CONSTRAINED_MISTAKES
-from ...diagnose.predictions import another_answer, another_rule
+from ...diagnose.predictions import another_rule, other_method
 from .measure import DantzigExam
 
 
 def _rescaled(X: Floats, y: Floats, t: float) -> Floats:
     b = least_squares(X, y)
     return b * min(1.0, float(t / abs(b).sum()))
-
-
-def _lasso(exam: Exam) -> Arrays:
-    answer = exam.problem.ask(lasso_bound, exam.problem["t"])
-    return {"coef": np.asarray(answer.coef, float)}
 
 
 def _roles_swapped(evidence: Evidence) -> str | None:
@@ -40,7 +34,7 @@ def _roles_swapped(evidence: Evidence) -> str | None:
 DANTZIG = (
     another_rule("The bound is ignored: this is least squares.", least_squares),
     another_rule("Least squares is merely scaled down to meet the bound.", _rescaled),
-    another_answer("It minimises ‖r‖² under the bound: this is the lasso.", _lasso),
+    other_method("It minimises ‖r‖² under the bound: this is the lasso.", lasso_bound, "t"),
     _roles_swapped,
     *CONSTRAINED_MISTAKES,
 )

@@ -12,7 +12,6 @@ DANTZIG = Method(
     name="dantzig",
     summary="Any minimiser of ‖Xᵀr‖∞ subject to ‖b‖₁ ≤ t",
     arguments=(DESIGN, RESPONSE, Argument("t")),
-    returns=("coef",),
     reference=dantzig,
     exam=measure.DantzigExam,
     recipes=(
@@ -25,5 +24,3 @@ DANTZIG = Method(
     iterative=True,
     complete=problems.with_bound,
 )
-
-METHODS = (DANTZIG,)

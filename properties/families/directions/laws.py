@@ -6,9 +6,8 @@ from itertools import product
 import numpy as np
 
 from .... import oracle
-from ....oracle.exact.linalg import identity
 from ....oracle.exact.numbers import rationals
-from ...core.claims import asked_of, coef_of, rss_of
+from ...core.claims import asked_of, coef_of, rss_of, scaled_rotation
 from ...core.definition import Options
 from ...core.law import Claim, Lab, law
 
@@ -44,9 +43,7 @@ def nested_components(lab: Lab) -> Iterator[Claim]:
 def rigid_motion(lab: Lab) -> Iterator[Claim]:
     """Moving, rotating and enlarging all of ``X`` leaves the fitted values as they are."""
     if lab.problem.exam.answer.unique:
-        M = 5 * identity(lab.X.shape[1])
-        if len(M) > 1:
-            M[:2, :2] = rationals(np.array([[3.0, 4], [-4, 3]]))
+        M = scaled_rotation(lab.X.shape[1])
         X = lab.X @ M + lab.whole(len(M))
         yield Claim(
             "a fitted value, X moved", lab.design(X) @ coef_of(lab, X=X), lab.A @ coef_of(lab)

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from ....oracle.exact.numbers import Floats
-from ...core.budget import budget, classify, classify_singular
+from ...core.budget import classify_singular
 from ...core.exams.coefficients import CoefficientExam, centred, with_intercept
 from ...core.numerics import condition, norm, singular_values, truncated
 from ...core.problem import Arrays, Exam, Problem
-from ...core.thresholds import LARGEST_BUDGET, Class, Standard
+from ...core.thresholds import Class, Standard
 
 TIED_RATIO = 1 - 1e-6
 """Eigenvalues in a ratio above this count as tied: a general eigensolver skews their vectors."""
@@ -30,13 +30,9 @@ class DirectionsExam(Exam):
         super().__init__(problem)
         self.X, self.F = self.centred(self.A, self.Y)
         self.expected  # noqa: B018  (an answer that cannot be rounded makes no exam)
-        self.standard = self._classify()
 
     def centred(self, A: Floats, Y: Floats) -> tuple[Floats, Floats]:
         return centred(A, A[:, 1:], self.problem.options)[0], centred(A, Y, self.problem.options)[0]
-
-    @abstractmethod
-    def sensitivity(self, A: Floats, Y: Floats) -> float: ...
 
     @property
     def exhausted(self) -> bool:
@@ -54,8 +50,8 @@ class DirectionsExam(Exam):
         values = self.eigenvalues[self.eigenvalues > 0]
         return float(np.max(values[1:] / values[:-1], initial=0.0))
 
-    def mildest(self) -> Class:
-        """Return the mildest class that the directions allow, whatever the condition number."""
+    def easiest(self) -> Class:
+        """Return the easiest class that the directions allow, whatever the condition number."""
         return Class.DEGENERATE if self.ratio > TIED_RATIO else Class.ORDINARY
 
     @property
@@ -73,26 +69,21 @@ class DirectionsExam(Exam):
     def excess(self, result: Arrays) -> float:
         return min(self.error(result), 1e100) ** 2
 
-    def _classify(self) -> Standard:
-        mildest, precision = self.mildest(), self.precision
-        if mildest is Class.SKIPPED:
+    def classify(self) -> Standard:
+        easiest = self.easiest()
+        if easiest is Class.SKIPPED:
             return Standard(Class.SKIPPED, np.inf)
-        if self.full_rank and mildest is not Class.DEGENERATE:
-            standard = classify(self.A, self.Y, precision, self.sensitivity)
+        if self.full_rank and easiest is not Class.DEGENERATE:
+            standard = super().classify()
             if standard.class_ is Class.SCALED:  # there is no columnwise stability to decide
                 return Standard(Class.SKIPPED, standard.condition)
-            if standard.class_ is Class.ORDINARY and mildest is Class.HARD:
+            if standard.class_ is Class.ORDINARY and easiest is Class.HARD:
                 return replace(standard, class_=Class.HARD, limit=standard.budget)
             return standard
-        standard = self._singular()
-        if standard.class_ is Class.DEGENERATE:
-            allowed = budget(self.A, self.Y, precision, self.sensitivity)
-            if allowed < LARGEST_BUDGET:
-                return replace(standard, limit=max(standard.limit, allowed))
-        return Standard(Class.SKIPPED, standard.condition)
+        return self.widened(self._singular())
 
     def _singular(self) -> Standard:
-        """The rank must be plain to see both before and after centring."""
+        """The rank must be clear both before and after centring."""
         basis = list(range(self.A.shape[1]) if self.full_rank else self.answer.ols.basis)
         standard = classify_singular(self.A, basis, self.precision)
         slopes = classify_singular(self.X, [j - 1 for j in basis[1:]], self.precision)
@@ -154,14 +145,14 @@ class PrincipalExam(ExhaustibleExam, TiedExam):
         sigma = singular_values(self.X)[: self.answer.components]
         return (sigma / sigma[:1]) ** 2
 
-    def mildest(self) -> Class:
+    def easiest(self) -> Class:
         if self.exhausted or self.answer.tie:
             return Class.DEGENERATE
         products = self.answer.ols.data.moments.xx
         diagonal = np.count_nonzero(products) == np.count_nonzero(products.diagonal())
         if diagonal and not (self.problem.options.weights or np.any(self.X % 1)):
             return Class.ORDINARY  # XᵀX is diagonal in floats too, so no solver is upset by a tie
-        return super().mildest()
+        return super().easiest()
 
     def slopes(self, X: Floats, Y: Floats) -> Floats:
         return truncated(X, Y, self.answer.components)
@@ -175,8 +166,7 @@ class PrincipalExam(ExhaustibleExam, TiedExam):
         outward = among.T @ slopes - centre
         length = norm(outward, axis=0)
         point = centre + np.where(length > 0, outward * (norm(centre, axis=0) / length), centre)
-        right: Floats = above @ (above.T @ full) + among @ point
-        return right
+        return np.asarray(above @ (above.T @ full) + among @ point)
 
 
 class PartialExam(ExhaustibleExam):
@@ -199,16 +189,16 @@ class PartialExam(ExhaustibleExam):
             ratios.extend((sigma[1:2] / (sigma[0] or 1.0)) ** 2)
         return float(max(ratios))
 
-    def mildest(self) -> Class:
+    def easiest(self) -> Class:
         if not self.answer.unique:
             return Class.SKIPPED
-        faintest = min(map(norm, self._steps), default=np.inf)
+        smallest = min(map(norm, self._steps), default=np.inf)
         share = MIN_RELATIVE_STEP[self.problem.options.dtype]
-        if faintest <= share * norm(self.A[:, 1:]) * norm(self.Y):
+        if smallest <= share * norm(self.A[:, 1:]) * norm(self.Y):
             return Class.SKIPPED
         if self.exhausted:
             return Class.DEGENERATE
-        hard = faintest < MIN_ORDINARY_STEP or self.ratio > SLOW_RATIO or self._powers_collapse()
+        hard = smallest < MIN_ORDINARY_STEP or self.ratio > SLOW_RATIO or self._powers_collapse()
         return Class.HARD if hard else Class.ORDINARY
 
     def _powers_collapse(self) -> bool:

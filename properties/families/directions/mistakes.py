@@ -8,7 +8,7 @@ import numpy as np
 
 from ....oracle.exact.numbers import Floats
 from ...core.budget import budget
-from ...core.evidence import MIN_MISSES, Evidence, Mistake
+from ...core.evidence import MIN_MISSES, Evidence, Mistake, Observation
 from ...core.exams.coefficients import with_intercept
 from ...core.problem import Arrays, Exam
 from ...core.thresholds import BUDGET_FACTOR, Class
@@ -23,7 +23,7 @@ CENTRING_MISTAKES = (*WEIGHT_MISTAKES, *INTERCEPT_MISTAKES)
 def other_slopes(text: str, solve: Callable[[Any, Floats, Floats], Floats]) -> Mistake:
     """Build a mistake from a float solver, which is given the exam and the centred data.
 
-    It predicts nothing where rounding would sway it, as when its own directions tie.
+    It predicts nothing where it is sensitive to rounding, as when its own directions tie.
     """
 
     def predict(exam: Exam) -> Arrays | None:
@@ -35,11 +35,11 @@ def other_slopes(text: str, solve: Callable[[Any, Floats, Floats], Floats]) -> M
 
         with np.errstate(all="ignore"):
             predicted = fit(exam.A, exam.Y)
-            steady = (
+            stable = (
                 budget(exam.A, exam.Y, exam.precision, sensitivity)
                 <= BUDGET_FACTOR * exam.standard.limit
             )
-        return predicted if steady else None
+        return predicted if stable else None
 
     return another_answer(text, predict)
 
@@ -70,8 +70,10 @@ def _outputs_apart(exam: Any, X: Floats, Y: Floats) -> Floats:
     return np.hstack([exam.slopes(X, y[:, None]) for y in Y.T])
 
 
-def _steps(k: int, X: Floats, Y: Floats) -> Floats:
-    return nipals(X, Y, k)[0]
+def _matches(seen: Observation, steps: int) -> bool:
+    exam, options = seen.exam, seen.exam.problem.options
+    coef = with_intercept(lambda X, Y: nipals(X, Y, steps)[0], exam.A, exam.Y, options)
+    return not exam.distance(seen.result, {"coef": coef}) > exam.standard.limit
 
 
 def _stops_early(evidence: Evidence) -> str | None:
@@ -79,12 +81,7 @@ def _stops_early(evidence: Evidence) -> str | None:
     if evidence.class_ is not Class.ORDINARY or len(evidence.failures) < MIN_MISSES:
         return None
     for seen in evidence.failures[:16]:
-        exam = seen.exam
-        fewer = (
-            with_intercept(partial(_steps, k), exam.A, exam.Y, exam.problem.options)
-            for k in range(exam.answer.components)
-        )
-        if min(exam.distance(seen.result, {"coef": coef}) for coef in fewer) > exam.standard.limit:
+        if not any(_matches(seen, k) for k in range(seen.exam.answer.components)):
             return None
     return "It stops before k steps, while Xᵀr is still more than rounding."
 

@@ -1,11 +1,9 @@
 """The problems for PCR and partial least squares."""
 
-from typing import Any
-
 import numpy as np
 
 from ....oracle.exact.numbers import Floats
-from ...core.recipe import Design, Draw, Recipe
+from ...core.recipe import Design, Draw, Drawn, Recipe
 from ...core.thresholds import Class
 from ...generate import companions as c
 from ...generate import designs as d
@@ -32,15 +30,13 @@ def _rotated(draw: Draw) -> Floats:
     """The same, reflected by a matrix of whole numbers: the ties stay exact, off the axes."""
     X = draw.either(d.factorial(draw), balanced(draw))
     v = draw.whole(1, 2, X.shape[1])
-    reflected: Floats = X @ (v @ v * np.eye(len(v)) - 2 * np.outer(v, v))
-    return reflected
+    return X @ (v @ v * np.eye(len(v)) - 2 * np.outer(v, v))
 
 
 def _nearly_tied(low: float, high: float) -> Design:
     def design(draw: Draw) -> Floats:
         X = d.factorial(draw)
-        moved: Floats = X + draw.normal(*X.shape) / draw.severity(low, high)
-        return moved
+        return np.asarray(X + draw.normal(*X.shape) / draw.severity(low, high))
 
     return design
 
@@ -109,9 +105,9 @@ PLS_RECIPES = (
 )
 
 
-def with_count(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def with_count(draw: Draw, args: Drawn) -> Drawn:
     """Draw ``k``: the ends, anything between, and now and then one too many."""
     p = args["X"].shape[1]
     between = draw.between(1, min(p, 8))
     k = draw.pick(1, min(2, p), between, between, between, p, p, p, draw.pick(p, p + 1, p + 1))
-    return {**args, "k": k}
+    return {"k": k}

@@ -12,7 +12,6 @@ PCR = Method(
     name="pcr",
     summary="Least squares on the first k principal components of the centred X",
     arguments=(DESIGN, RESPONSE, COUNT),
-    returns=("coef",),
     reference=pcr,
     exam=measure.PrincipalExam,
     recipes=problems.PCR_RECIPES,
@@ -41,5 +40,3 @@ PLS = replace(
     laws=(*PCR.laws, laws.one_step),
     mistakes=mistakes.PLS,
 )
-
-METHODS = (PCR, PLS)

@@ -6,14 +6,14 @@ import numpy as np
 
 from .... import oracle
 from ....oracle.exact.linalg import identity, solve
+from ...core.claims import coef_of
 from ...core.law import Claim, Lab, law
 
 
 @law("the generalised normal equations")
 def normal_equations(lab: Lab) -> Iterator[Claim]:
     """``XᵀV⁻¹r = 0``."""
-    b = lab.solve()["coef"].reshape(lab.A.shape[1], -1)
-    yield Claim("XᵀV⁻¹r", solve(lab.args["V"], lab.A).T @ (lab.Y - lab.A @ b))
+    yield Claim("XᵀV⁻¹r", solve(lab.args["V"], lab.A).T @ (lab.Y - lab.A @ coef_of(lab)))
 
 
 @law("Gauss–Markov", rank="full")

@@ -1,7 +1,7 @@
 """Marks the coefficients of generalised least squares."""
 
-from abc import abstractmethod
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -14,32 +14,34 @@ from ..least_squares.measure import LeastSquaresExam
 ORDINARY_VARIANCES = (1e-2, 1e4)
 """The range of the eigenvalues of a covariance in an ordinary problem."""
 PLAIN_WHITENING = 10
-"""Past this condition of the covariance, whitening may blur the rank of a singular design."""
+"""Past this condition of the covariance, whitening may obscure the rank of a singular design."""
 
 
-class GeneralisedExam(LeastSquaresExam):
+class GLSExam(LeastSquaresExam):
     """The error is that of ``ols``. The budget moves the covariance, and the whitened data too."""
 
-    covariance: Floats
+    @cached_property
+    def covariance(self) -> Floats:
+        return self.problem["V"]
 
-    @abstractmethod
     def whitened(self, A: Floats, Y: Floats, root: Floats) -> tuple[Floats, Floats]:
         """Return an ordinary problem with the same answer, given the inverse Cholesky factor."""
+        return root @ A, root @ Y
 
-    def _classify(self) -> Standard:
+    def classify(self) -> Standard:
         variances = np.linalg.eigvalsh(self.covariance)
         low, high = variances.min(), variances.max()
         if not low > high / self.precision.hard_condition:
             return Standard(Class.SKIPPED, np.inf)
-        standard, spread = super()._classify(), high / low
+        standard, spread = super().classify(), high / low
         kappa = standard.condition * np.sqrt(spread)  # it bounds that of the whitened design
         if standard.class_ is Class.DEGENERATE:
             return self._singular(replace(standard, condition=kappa), spread)
         if standard.class_ is Class.SCALED or kappa > self.precision.hard_condition:
             return Standard(Class.SKIPPED, kappa)
-        everyday = ORDINARY_VARIANCES[0] <= low <= high <= ORDINARY_VARIANCES[1]
+        typical = ORDINARY_VARIANCES[0] <= low <= high <= ORDINARY_VARIANCES[1]
         if standard.class_ is Class.ORDINARY and not (
-            everyday and max(kappa, spread) <= self.precision.ordinary_condition
+            typical and max(kappa, spread) <= self.precision.ordinary_condition
         ):
             standard = replace(standard, class_=Class.HARD, limit=standard.budget)
         return replace(standard, condition=kappa)
@@ -72,22 +74,12 @@ class GeneralisedExam(LeastSquaresExam):
         return self.gap(by_qr(A, Y).reshape(-1, *exact.shape), exact)
 
 
-class GLSExam(GeneralisedExam):
-    def _classify(self) -> Standard:
-        self.covariance = self.problem["V"]
-        return super()._classify()
-
-    def whitened(self, A: Floats, Y: Floats, root: Floats) -> tuple[Floats, Floats]:
-        return root @ A, root @ Y
-
-
-class MultiGLSExam(GeneralisedExam):
-    def _classify(self) -> Standard:
-        problem = self.problem
-        n, K = problem["y"].shape
-        counted = problem["w"] > 0 if problem.options.weights else slice(None)
-        self.covariance = np.broadcast_to(problem["S"], (n, K, K))[counted]
-        return super()._classify()
+class MultiGLSExam(GLSExam):
+    @cached_property
+    def covariance(self) -> Floats:
+        """One for each row of positive weight."""
+        n, K = self.problem["y"].shape
+        return np.broadcast_to(self.problem["S"], (n, K, K))[self.problem.weights > 0]
 
     def whitened(self, A: Floats, Y: Floats, root: Floats) -> tuple[Floats, Floats]:
         """One row for each row and output, and one column for each coefficient."""

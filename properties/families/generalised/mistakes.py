@@ -7,17 +7,12 @@ import numpy as np
 
 from ....oracle.exact.numbers import Floats
 from ...core.evidence import Mistake
-from ...core.problem import Exam
 from ...diagnose.options import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
-from ...diagnose.predictions import another_answer, refit, squared_condition
+from ...diagnose.predictions import other_arguments, squared_condition
 
 
 def _other(name: str, text: str, change: Callable[[Floats], Any]) -> Mistake:
-    def predict(exam: Exam) -> Any:
-        changed = change(exam.problem[name])
-        return refit(exam, **{name: (changed + changed.mT) / 2})
-
-    return another_answer(text, predict)
+    return other_arguments(text, lambda p: {name: ((V := change(p[name])) + V.mT) / 2})
 
 
 def _covariance_mistakes(name: str) -> tuple[Mistake, ...]:

@@ -1,12 +1,11 @@
 """The problems for generalised least squares."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from ....oracle.exact.numbers import Floats
-from ...core.recipe import Draw
+from ...core.method import Method
+from ...core.problem import Problem
+from ...core.recipe import Draw, Drawn
 from ...core.thresholds import Class
 from ...generate import designs as d
 from ...generate.recipes import COMMON_RECIPES, hard, thinned, without
@@ -18,7 +17,7 @@ def _with_spectrum(draw: Draw, n: int, kappa: float) -> Floats:
     return (V + V.T) / 2
 
 
-def ordinary_covariance(draw: Draw, n: int) -> Floats:
+def _typical(draw: Draw, n: int) -> Floats:
     """Equal or unequal variances; serial, equal, clustered, banded or general correlation."""
     lag = abs(np.subtract.outer(np.arange(n), np.arange(n)))
     cluster, factors = draw.whole(0, n // 3, n), draw.whole(-1, 1, n, 2)
@@ -33,38 +32,46 @@ def ordinary_covariance(draw: Draw, n: int) -> Floats:
         lambda: _with_spectrum(draw, n, draw.precision.ordinary_condition ** draw.rng.random()),
     )
     deviations = draw.either(np.ones(n), np.ones(n), draw.whole(2, 6, n) / 4)
-    scaled: Floats = V * np.outer(deviations, deviations) * draw.pick(1, 1, 1, 0.25, 64)
-    return scaled
+    return np.asarray(V * np.outer(deviations, deviations) * draw.pick(1, 1, 1, 0.25, 64))
 
 
-def hard_covariance(draw: Draw, n: int) -> Floats:
+def _hard(draw: Draw, n: int) -> Floats:
     """Nearly singular, of variances far apart, or all huge or tiny."""
     reach = draw.severity(4, 9)
     return draw.either(
         lambda: _with_spectrum(draw, n, reach),
         lambda: np.eye(n) / reach + 1,
         lambda: np.diag(reach ** draw.rng.uniform(-0.5, 0.5, n)),
-        lambda: ordinary_covariance(draw, n) * reach ** draw.pick(-2, 2),
+        lambda: _typical(draw, n) * reach ** draw.pick(-2, 2),
     )
 
 
-MOST_ROWS = 40
+_MOST_ROWS = 40
 """The exact solve grows with the fourth power of the rows."""
 
-HARD_COVARIANCE = hard("hard covariance", 30, d.general)
+_HARD = hard("hard covariance", 30, d.general)
 _TALL = [
     f.name for f in COMMON_RECIPES if f.name.startswith(("tall", "hundreds", "thousands", "five"))
 ]
 _LEFT_OUT = (Class.SCALED, *_TALL, "dozens of columns", "very wide", "dependent to rounding")
-RECIPES = (*thinned(without(COMMON_RECIPES, *_LEFT_OUT), 0.6), HARD_COVARIANCE)
+RECIPES = (*thinned(without(COMMON_RECIPES, *_LEFT_OUT), 0.6), _HARD)
 
 
-def with_V(draw: Draw, args: dict[str, Any]) -> Mapping[str, Any]:
-    return {**args, "V": args["covariance"](draw, len(args["X"]))}
+class CovarianceMethod(Method):
+    """Limits the rows, and tells ``complete`` which kind of covariance the recipe needs."""
+
+    def drawn(self, draw: Draw, data: Drawn, origin: str) -> Problem:
+        rows = {name: a[:_MOST_ROWS] for name, a in data.items() if a is not None}
+        kind = _hard if origin == _HARD.name else _typical
+        return super().drawn(draw, {**rows, "covariance": kind}, origin)
 
 
-def with_S(draw: Draw, args: dict[str, Any]) -> Mapping[str, Any]:
+def with_V(draw: Draw, args: Drawn) -> Drawn:
+    return {"V": args["covariance"](draw, len(args["X"]))}
+
+
+def with_S(draw: Draw, args: Drawn) -> Drawn:
     """One for all rows, or a few that the rows share out."""
     n, K = args["y"].shape
     pool = np.array([args["covariance"](draw, K) for _ in range(draw.pick(1, 2, 2, 4))])
-    return {**args, "S": pool[0] if len(pool) == 1 else pool[draw.rng.integers(len(pool), size=n)]}
+    return {"S": pool[0] if len(pool) == 1 else pool[draw.rng.integers(len(pool), size=n)]}

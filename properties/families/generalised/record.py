@@ -1,35 +1,15 @@
 """The records of generalised least squares."""
 
-from typing import Any
-
 from ....oracle.families.generalised import gls, multi_gls
 from ...core.definition import DESIGN, RESPONSE, Argument
-from ...core.method import Method
-from ...core.problem import Problem
-from ...core.recipe import Draw
 from ...generate.recipes import thinned
 from ..least_squares import laws as shared
 from . import laws, measure, mistakes, problems
 
-
-class _Generalised(Method):
-    """One recipe is hard through its covariance, which a recipe does not draw."""
-
-    def drawn(self, draw: Draw, args: dict[str, Any], origin: str) -> Problem:
-        rows = {name: a[: problems.MOST_ROWS] for name, a in args.items() if a is not None}
-        kind = (
-            problems.hard_covariance
-            if origin == problems.HARD_COVARIANCE.name
-            else problems.ordinary_covariance
-        )
-        return super().drawn(draw, {**rows, "covariance": kind}, origin)
-
-
-GLS = _Generalised(
+GLS = problems.CovarianceMethod(
     name="gls",
     summary="Any minimiser of rᵀV⁻¹r",
     arguments=(DESIGN, RESPONSE, Argument("V", ("n", "n"))),
-    returns=("coef",),
     reference=gls,
     exam=measure.GLSExam,
     recipes=problems.RECIPES,
@@ -46,28 +26,16 @@ GLS = _Generalised(
     complete=problems.with_V,
 )
 
-MULTI_GLS = _Generalised(
+MULTI_GLS = problems.CovarianceMethod(
     name="multi-gls",
     summary="Any minimiser of Σ rᵢᵀSᵢ⁻¹rᵢ, with S of shape K×K or n×K×K",
-    arguments=(
-        DESIGN,
-        RESPONSE,
-        Argument("S", ("n", "K", "K"), optional="n"),
-    ),
-    returns=("coef",),
+    arguments=(DESIGN, RESPONSE, Argument("S", ("n", "K", "K"), optional="n")),
     reference=multi_gls,
     exam=measure.MultiGLSExam,
     recipes=thinned(problems.RECIPES, 0.7),
-    laws=(
-        laws.joint_normal_equations,
-        laws.common_covariance,
-        shared.linearity,
-        shared.column_mix,
-    ),
+    laws=(laws.joint_normal_equations, laws.common_covariance, shared.linearity, shared.column_mix),
     mistakes=mistakes.MULTI_GLS,
     accepts=("intercept", "weights"),
     implies={"outputs": "many"},
     complete=problems.with_S,
 )
-
-METHODS = (GLS, MULTI_GLS)

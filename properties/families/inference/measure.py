@@ -25,19 +25,19 @@ _CERTIFIED = ("coef", "stderr", "rss", "sigma2", "r2", "f")
 
 
 class InferenceExam(LeastSquaresExam):
-    """``e`` is the worst key's share of its reach, times the limit.
+    """``e`` is the largest ratio of a key's error to its allowance, times the limit.
 
-    A key's reach is how far it moves when what it is made from moves by the limit: the
+    A key's allowance is how far it moves when its ingredients move by the limit: the
     coefficients as in ``ols``, ``‖r‖`` and ``√TSS`` relative to ``‖y‖``, and each entry of
     ``(XᵀX)⁻¹`` relative to its own two diagonal entries. So the standard error of a small column
-    is held as closely as that of a large one, and a residual of rounding error may be any such.
+    is held as closely as that of a large one, and a residual that is all rounding error is free.
     """
 
     answer: Inference
 
-    def _classify(self) -> Standard:
+    def classify(self) -> Standard:
         """Right code may raise where a key divides by zero, so such a problem is not ordinary."""
-        self.standard = super()._classify()
+        self.standard = super().classify()
         if self.standard.class_ is Class.ORDINARY and self.judged != KEYS:
             return replace(self.standard, class_=Class.DEGENERATE, budget=np.inf)
         return self.standard
@@ -107,18 +107,18 @@ class InferenceExam(LeastSquaresExam):
 
     @cached_property
     def _conventions(self) -> list[tuple[Arrays, Arrays]]:
-        """The values of each variant, and their reach."""
+        """The values of each variant, and their allowance."""
         values = [self.expected, *(self.rounded(*variant) for variant in self._variants[1:])]
-        return [(v, self._reach(x)) for v, (x, _) in zip(values, self._variants, strict=True)]
+        return [(v, self._allowance(x)) for v, (x, _) in zip(values, self._variants, strict=True)]
 
     @np.errstate(all="ignore")  # for the keys that are not judged
-    def _reach(self, answer: Inference) -> Arrays:
+    def _allowance(self, answer: Inference) -> Arrays:
         limit, tolerance = self.standard.limit, self.precision.tolerance
         rss, tss, df = (np.float64(x) for x in (float(answer.rss), float(answer.tss), answer.df))
         slack, residual = self._slack(rss), np.sqrt(rss)
         r2 = 2 * (1 + rss / tss) * self._slack(max(rss, tss)) / tss
         mean_squares = tss / rss * df / (answer.rank - answer.constant)
-        reach = {
+        allowance = {
             "rank": limit,
             "leverage": limit,
             "rss": slack,
@@ -133,14 +133,14 @@ class InferenceExam(LeastSquaresExam):
             stderr = c * (np.fmin(slack / residual, np.sqrt(slack)) + limit * residual)
             # Libraries promise no more of Student's distribution than the ordinary tolerance.
             # Its quantile is below 2 + 11/df, and neither p nor |t|·p has a slope above 1.
-            reach |= {
+            allowance |= {
                 "cov": np.outer(c, c) * (slack + limit * rss),
                 "stderr": stderr,
                 "t": 2 * (coef + abs(self._coef[:, 0]) * slack / rss) / (c * residual),
                 "p": 2 * (coef / (c * residual) + slack / rss) + tolerance,
                 "ci": (coef + (2 + 11 / df) * (stderr + tolerance * c * residual))[:, None],
             }
-        return {key: np.asarray(value) for key, value in reach.items()}
+        return {key: np.asarray(value) for key, value in allowance.items()}
 
     def read(self, returned: Any) -> Arrays:
         """Keep the keys that are judged here. The others may hold anything, such as NaN."""
@@ -154,15 +154,15 @@ class InferenceExam(LeastSquaresExam):
         return result or {"judged": np.empty(0)}  # an answer all the same, and not a refusal
 
     @np.errstate(all="ignore")
-    def _gap(self, got: Floats, wanted: Floats, reach: Floats) -> float:
-        return relative(abs(got - wanted), reach) * self.standard.limit
+    def _gap(self, got: Floats, wanted: Floats, allowance: Floats) -> float:
+        return relative(abs(got - wanted), allowance) * self.standard.limit
 
     def errors(self, result: Arrays) -> dict[str, float]:
         """Return the error of each key, in the convention that suits it best."""
         errors = {
             key: min(
-                self._gap(got, values[key], reach[key])
-                for values, reach in self._conventions
+                self._gap(got, values[key], allowance[key])
+                for values, allowance in self._conventions
                 if key in values
             )
             for key, got in result.items()
@@ -184,8 +184,8 @@ class InferenceExam(LeastSquaresExam):
 
     def distance(self, a: Arrays, b: Arrays) -> float:
         """Compare the keys that both have."""
-        reach, keys = self._conventions[0][1], a.keys() & b.keys() & set(self.judged)
-        gaps = [self._gap(a[key], b[key], reach[key]) for key in keys - {"coef"}]
+        allowance, keys = self._conventions[0][1], a.keys() & b.keys() & set(self.judged)
+        gaps = [self._gap(a[key], b[key], allowance[key]) for key in keys - {"coef"}]
         return max([*gaps, super().distance(a, b) if "coef" in keys else 0.0])
 
     def missed(self, result: Arrays) -> list[str]:
@@ -217,8 +217,8 @@ class InferenceExam(LeastSquaresExam):
             return None
         for key in result.keys() - {"coef"}:
             spans = (
-                abs(values[key] - self.expected[key]) + reach[key]
-                for values, reach in self._conventions
+                abs(values[key] - self.expected[key]) + allowance[key]
+                for values, allowance in self._conventions
                 if key in values
             )
             radii[key] = np.max(list(spans), axis=0)

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ...core.evidence import MIN_MISSES, Evidence, Mistake, Observation
-from ...core.problem import Arrays, Exam
+from ...core.problem import Arrays
 from ...core.thresholds import Class
 from ...diagnose.options import MISPLACED_INTERCEPT, WEIGHT_MISTAKES
 from ...diagnose.predictions import another_answer, squared_condition
@@ -15,15 +16,10 @@ from ...diagnose.regularisation import HIDDEN_REGULARISATION
 from .measure import InferenceExam
 
 
-def _statistic(text: str, predict: Callable[[InferenceExam], Arrays | None]) -> Mistake:
+def _statistic(text: str, predict: Callable[[Any], Arrays | None]) -> Mistake:
     """A mistake in some keys. It is named only if the first miss is in one of them."""
-
-    def predicted(exam: Exam) -> Arrays | None:
-        assert isinstance(exam, InferenceExam)
-        # With a zero weight there are two right answers, and so two wrong ones.
-        return predict(exam) if exam.answer.n == exam.problem.extents["n"] else None
-
-    explains = another_answer(text, predicted)
+    # With a zero weight there are two right answers, and so two wrong ones.
+    explains = another_answer(text, lambda e: predict(e) if e.problem.weights.all() else None)
 
     def mistake(evidence: Evidence) -> str | None:
         for seen in evidence.failures if evidence.class_ is Class.ORDINARY else ():
@@ -43,7 +39,7 @@ def _of_the_fit(mistake: Mistake) -> Mistake:
             [Observation(s.exam, {"coef": s.result["coef"]}) for s in seen if "coef" in s.result]
             for seen in (evidence.failures, evidence.passes)
         )
-        off = [seen for seen in failures if seen.exam.error(seen.result) > seen.exam.standard.limit]
+        off = [seen for seen in failures if seen.missed]
         if not off or off[0].exam is not evidence.failures[0].exam:
             return None
         return mistake(Evidence(evidence.class_, off, passes))
@@ -74,7 +70,7 @@ def _normal_intervals(quantile: float) -> Mistake:
 
 
 def _dropped_direction(evidence: Evidence) -> str | None:
-    """Recognise a cut-off in ``(XᵀX)⁻¹``: each miss has a standard error that is all but lost."""
+    """Recognise a cut-off in ``(XᵀX)⁻¹``: each miss has a standard error that is far too small."""
     if evidence.class_ is Class.DEGENERATE:
         return None
     lost = [

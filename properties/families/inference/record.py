@@ -29,5 +29,3 @@ OLS_INFERENCE = Method(
     accepts=("intercept", "weights"),
     borrows=("ols", "wls", "min-norm"),
 )
-
-METHODS = (OLS_INFERENCE,)

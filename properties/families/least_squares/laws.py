@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from .... import oracle
-from ....oracle.exact.linalg import identity, zeros
+from ....oracle.exact.linalg import identity
 from ...core.claims import (
     coef_of,
     fitted_of,
-    gradient_of,
+    mixing_matrix,
+    rss_of,
+    scaled_rotation,
     slopes_of,
     squares_of,
     stationary,
@@ -28,10 +30,9 @@ def complementary_slackness(lab: Lab) -> Iterator[Claim]:
 def normal_equations(lab: Lab) -> Iterator[Claim]:
     """``Xᵀr = 0``, so any step ``h`` raises the objective by exactly ``‖Xh‖²``."""
     b = coef_of(lab)
-    yield gradient_of(lab, b)
+    yield from stationary(lab, b)
     h = lab.whole(*b.shape)
-    rise = squares_of(lab, lab.Y - lab.A @ (b + h)) - squares_of(lab, lab.Y - lab.A @ b)
-    yield Claim("J(b + h) − J(b)", rise, squares_of(lab, lab.A @ h))
+    yield Claim("J(b + h) − J(b)", rss_of(lab, b + h) - rss_of(lab, b), squares_of(lab, lab.A @ h))
 
 
 @law("kernel non-uniqueness", rank="deficient", applies=unconstrained)
@@ -39,7 +40,7 @@ def kernel_non_uniqueness(lab: Lab) -> Iterator[Claim]:
     """Every point of ``b + ker X`` is optimal, and all have the same fitted values."""
     answer = lab.problem.exam.answer
     b, kernel = coef_of(lab), answer.kernel.entries()
-    yield gradient_of(lab, b + kernel @ lab.whole(kernel.shape[1], b.shape[1]))
+    yield from stationary(lab, b + kernel @ lab.whole(kernel.shape[1], b.shape[1]))
     yield Claim(
         "a fitted value with the columns reversed", fitted_of(lab, lab.X[:, ::-1]), fitted_of(lab)
     )
@@ -71,7 +72,7 @@ def qr_equivalence(lab: Lab) -> Iterator[Claim]:
     c = lab.whole(*b.shape)
     inside = R @ c - coordinates
     parts = (squares * inside * inside).sum(axis=0) + squares_of(lab, lab.Y - Q @ coordinates)
-    yield Claim("‖Rc − Qᵀy‖² + ‖y − QQᵀy‖²", parts, squares_of(lab, lab.Y - lab.A @ c))
+    yield Claim("‖Rc − Qᵀy‖² + ‖y − QQᵀy‖²", parts, rss_of(lab, c))
 
 
 @law("weighted orthogonality", applies=lambda options: options.weights)
@@ -115,7 +116,7 @@ def nested_fits(lab: Lab) -> Iterator[Claim]:
     yield Claim("a value of the refit", fitted_of(lab, y=fitted), fitted[lab.w > 0])
     X = np.hstack([lab.X, lab.whole(len(lab.X), 1)])
     larger = squares_of(lab, lab.Y - lab.design(X) @ coef_of(lab, X=X))
-    yield Claim("RSS with a column added", larger, squares_of(lab, lab.Y - lab.A @ b), at_most=True)
+    yield Claim("RSS with a column added", larger, rss_of(lab, b), at_most=True)
 
 
 @law("the hat matrix", applies=unconstrained)
@@ -152,9 +153,7 @@ def row_order(lab: Lab) -> Iterator[Claim]:
 @law("mixing of columns", applies=unconstrained)
 def column_mix(lab: Lab) -> Iterator[Claim]:
     """An invertible mix ``XM`` has the same fit, and at full rank the coefficients ``M⁻¹b``."""
-    p = lab.X.shape[1]
-    M = np.triu(lab.whole(p, p, low=-1, high=1), 1) + identity(p) * lab.whole(p, low=1)
-    M = M[:, lab.shuffled(p)]
+    M = mixing_matrix(lab, lab.X.shape[1])
     yield Claim("a fitted value with the columns mixed", fitted_of(lab, lab.X @ M), fitted_of(lab))
     if lab.problem.exam.answer.unique:
         mixed = slopes_of(lab, coef_of(lab, X=lab.X @ M))
@@ -195,7 +194,5 @@ def least_norm(lab: Lab) -> Iterator[Claim]:
     slopes = slopes_of(lab, coef_of(lab))
     yield Claim("kᵀb", slopes_of(lab, lab.problem.exam.answer.kernel.entries()).T @ slopes)
     yield _linear(lab)
-    M = 5 * identity(len(slopes))
-    if len(M) > 1:
-        M[:2, :2] = zeros(2, 2) + np.array([[3, 4], [-4, 3]], object)
+    M = scaled_rotation(len(slopes))
     yield Claim("M·b(XM)", M @ slopes_of(lab, coef_of(lab, X=lab.X @ M)), slopes)

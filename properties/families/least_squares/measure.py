@@ -1,6 +1,5 @@
 """Marks least-squares coefficients."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +9,12 @@ from ....oracle.exact.linalg import product, solve, zeros
 from ....oracle.exact.numbers import Array, Floats, rationals
 from ....oracle.exact.rounding import rounded
 from ....oracle.rows.data import with_ones
-from ...core.budget import budget, classify, classify_singular
+from ...core.budget import classify_singular
 from ...core.exams.coefficients import CoefficientExam, scaled_backward_error
 from ...core.exams.convex import ConvexExam
 from ...core.numerics import backward_error, by_qr, norm, singular_values, truncated
 from ...core.problem import Arrays, Exam, Problem
-from ...core.thresholds import BACKWARD_LIMIT, LARGEST_BUDGET, Class, Stability, Standard
+from ...core.thresholds import BACKWARD_LIMIT, Class, Stability, Standard
 
 
 class LeastSquaresExam(CoefficientExam):
@@ -24,14 +23,10 @@ class LeastSquaresExam(CoefficientExam):
     Without full rank the error is that of the fit, ``‖A(b − b*)‖ / ‖y‖``, computed exactly.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
+    def classify(self) -> Standard:
         self.basis = list(self.answer.basis)
-        self.standard = self._classify()
-
-    def _classify(self) -> Standard:
         if self.answer.unique:
-            standard = classify(self.A, self.Y, self.precision, self.sensitivity)
+            standard = super().classify()
             if standard.class_ is not Class.SKIPPED:
                 return standard
             self.basis = self._independent_beyond_rounding()
@@ -115,20 +110,15 @@ class LeastNormExam(LeastSquaresExam):
     is classed as a tall one is. Centring or a zero weight would make its rows dependent.
     """
 
-    def _classify(self) -> Standard:
+    def classify(self) -> Standard:
+        standard = super().classify()
         if self.answer.unique:
-            return super()._classify()
-        if self.answer.rank == self.problem.extents["n"] and not self.problem.options.ones:
-            standard = classify(self.A, self.Y, self.precision, self.sensitivity)
-            if standard.class_ is Class.ORDINARY:
-                return standard
-        standard = super()._classify()
-        if standard.class_ is Class.SKIPPED:
             return standard
-        allowed = budget(self.A, self.Y, self.precision, self.sensitivity)
-        if allowed >= LARGEST_BUDGET:
-            return Standard(Class.SKIPPED, standard.condition)
-        return replace(standard, limit=max(standard.limit, allowed))
+        if self.answer.rank == self.problem.extents["n"] and not self.problem.options.ones:
+            as_if_tall = Exam.classify(self)
+            if as_if_tall.class_ is Class.ORDINARY:
+                return as_if_tall
+        return self.widened(standard)
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         return (LeastSquaresExam if self.answer.unique else CoefficientExam).sensitivity(self, A, Y)

@@ -16,23 +16,20 @@ def _one_column_at_a_time(exam: Exam) -> Arrays | None:
     return {"coef": exam.A.T @ exam.Y / exam.D[:, None] ** 2}
 
 
-def intercept_in_the_norm(evidence: Evidence) -> str | None:
+def _intercept_in_the_norm(evidence: Evidence) -> str | None:
     def matches(seen: Observation) -> bool:
         exam = seen.exam
         predicted = {"coef": truncated(exam.A, exam.Y, exam.answer.rank)}
-        return exam.distance(seen.result, predicted) <= exam.error(seen.result) / 100
+        return exam.distance(seen.result, predicted) <= seen.error / 100
 
     failures = sampled(evidence.failures)
-    if (
-        evidence.class_ is Class.DEGENERATE
-        and len(failures) >= MIN_MISSES
-        and all(map(matches, failures))
-    ):
-        return "The intercept is counted in the norm, as if its ones were a column of X."
-    return None
+    if evidence.class_ is not Class.DEGENERATE or len(failures) < MIN_MISSES:
+        return None
+    text = "The intercept is counted in the norm, as if its ones were a column of X."
+    return text if all(map(matches, failures)) else None
 
 
-MISTAKES = (
+OLS = (
     *WEIGHT_MISTAKES,
     *INTERCEPT_MISTAKES,
     *POSITIVE_MISTAKES,
@@ -44,3 +41,4 @@ MISTAKES = (
     *HIDDEN_REGULARISATION,
     squared_condition,
 )
+MIN_NORM = (_intercept_in_the_norm, *OLS)

@@ -6,17 +6,15 @@ from ....oracle.families.least_squares import min_norm, ols
 from ...core.definition import DESIGN, RESPONSE
 from ...core.method import Method
 from ...generate.penalties import PENALISED_RECIPES
-from ...generate.recipes import COMMON_RECIPES
 from . import laws, measure, mistakes, problems
 
 OLS = Method(
     name="ols",
     summary="Any minimiser of ‖y − Xb‖²",
     arguments=(DESIGN, RESPONSE),
-    returns=("coef",),
     reference=ols,
     exam=measure.examine,
-    recipes=tuple(replace(each, rare=each.name == "dummy trap") for each in COMMON_RECIPES),
+    recipes=problems.OLS,
     laws=(
         laws.weighted_orthogonality,
         laws.normal_equations,
@@ -34,7 +32,7 @@ OLS = Method(
         laws.orthogonal_columns,
         laws.outputs_decouple,
     ),
-    mistakes=mistakes.MISTAKES,
+    mistakes=mistakes.OLS,
     accepts=("intercept", "weights", "outputs", "positive"),
     borrows=("ols", "wls", "min-norm"),
     stabilities=("forward", "normwise", "columnwise"),
@@ -48,8 +46,8 @@ MIN_NORM = replace(
     summary="The least-squares solution of least ‖b‖, the intercept left out of the norm",
     reference=min_norm,
     exam=measure.LeastNormExam,
-    mistakes=(mistakes.intercept_in_the_norm, *mistakes.MISTAKES),
-    recipes=(*COMMON_RECIPES, problems.INDEPENDENT_ROWS),
+    mistakes=mistakes.MIN_NORM,
+    recipes=problems.MIN_NORM,
     laws=(laws.least_norm, *(law for law in OLS.laws if law is not laws.complementary_slackness)),
     accepts=("intercept", "weights", "outputs"),
 )
@@ -68,10 +66,8 @@ NNLS = replace(
         laws.row_order,
         laws.outputs_decouple,
     ),
-    mistakes=mistakes.MISTAKES,
+    mistakes=mistakes.OLS,
     implies={"positive": True},
     stabilities=("forward",),
     iterative=True,
 )
-
-METHODS = (OLS, WLS, MIN_NORM, NNLS)

@@ -8,9 +8,9 @@ from flint import ctx
 
 from .... import oracle
 from ....oracle.exact.numbers import Floats
-from ...core.budget import classify, classify_singular
+from ...core.budget import classify_singular
 from ...core.numerics import norm, relative
-from ...core.problem import Arrays, Exam, Problem
+from ...core.problem import Arrays, Exam
 from ...core.thresholds import Class, Stability, Standard
 
 _BITS = 256
@@ -23,17 +23,13 @@ class FactorExam(Exam):
     At lower rank the factors are not unique, and ``e`` is the worst of their ``defects``.
     """
 
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
-        self.standard = self._classify()
-
-    def _classify(self) -> Standard:
+    def classify(self) -> Standard:
         if self.answer.rank == self.A.shape[1]:
-            return classify(self.A, self.Y, self.precision, self._sensitivity)
+            return super().classify()
         independent = np.flatnonzero(oracle.gram_schmidt(self.A).squares.entries())
         return classify_singular(self.A, independent.tolist(), self.precision)
 
-    def _sensitivity(self, A: Floats, _: Floats) -> float:
+    def sensitivity(self, A: Floats, _: Floats) -> float:
         factors = zip(*np.linalg.qr(A), strict=True)
         return max(self.distance(self._from_qr(Q, R), self.expected) for Q, R in factors)
 
@@ -68,10 +64,10 @@ class FactorExam(Exam):
 
 
 class QRExam(FactorExam):
-    def _classify(self) -> Standard:
+    def classify(self) -> Standard:
         if len(self.A) < self.A.shape[1]:  # the thin factorisation is that of a tall matrix
             return Standard(Class.SKIPPED, np.inf)
-        return super()._classify()
+        return super().classify()
 
     @cached_property
     def expected(self) -> Arrays:
@@ -118,8 +114,7 @@ class GramSchmidtExam(FactorExam):
 
     @cached_property
     def _lengths(self) -> Floats:
-        lengths: Floats = norm(self.expected["Z"], axis=0)
-        return lengths
+        return np.asarray(norm(self.expected["Z"], axis=0))
 
     def _from_qr(self, Q: Floats, R: Floats) -> Arrays:
         return {"Z": Q * R.diagonal(), "Gamma": R / R.diagonal()[:, None]}

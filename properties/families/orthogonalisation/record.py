@@ -36,5 +36,3 @@ GRAM_SCHMIDT = replace(
     borrows=("ols", "min-norm", "qr"),
     stabilities=("forward",),
 )
-
-METHODS = (GRAM_SCHMIDT, QR)

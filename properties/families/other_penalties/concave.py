@@ -9,7 +9,7 @@ import numpy as np
 from ....oracle.exact.numbers import Floats
 from ...core.exams.penalised import PenalisedExam, clear_of
 from ...core.numerics import by_qr, correct_digits, norm, relative, singular_values
-from ...core.problem import Arrays
+from ...core.problem import Arrays, Problem
 from ...core.thresholds import BUDGET_FACTOR, Class, Standard
 
 STRONG_SIGNAL = 4
@@ -23,17 +23,18 @@ class ConcaveExam(PenalisedExam):
     is left. Lengths are those of ``Db``, over ``max(‖y‖, ‖Db*‖)`` as for any other method.
     """
 
-    @cached_property
-    def lam(self) -> float:
-        return float(self.problem["lam"])
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.lam = float(problem["lam"])
+        self._unit_gram = (self.A / self.D).T @ (self.A / self.D)
 
     @abstractmethod
     def slope(self, sizes: Floats) -> Floats:
         """Return ``P′`` at sizes of zero or more."""
 
     @abstractmethod
-    def bend(self, sizes: Floats, doubt: Floats) -> Floats:
-        """Return ``−P″``. At a break within ``doubt``, take the kinder side."""
+    def bend(self, sizes: Floats, margin: Floats) -> Floats:
+        """Return ``−P″``. At a break within ``margin``, take the smaller value."""
 
     @property
     def convex(self) -> bool:
@@ -95,9 +96,9 @@ class ConcaveExam(PenalisedExam):
         """Return the lengths of Newton's step and of a safe gradient step from ``b``."""
         sloped = np.zeros(len(b), bool)
         sloped[self.problem.options.slopes] = True
-        free, pull = (b != 0) | ~sloped, self.A.T @ (y - self.A @ b)
+        free, corr = (b != 0) | ~sloped, self.A.T @ (y - self.A @ b)
         slope = np.where(sloped, self.slope(abs(b)), 0)
-        gradient = np.where(free, slope * np.sign(b) - pull, np.maximum(abs(pull) - slope, 0))
+        gradient = np.where(free, slope * np.sign(b) - corr, np.maximum(abs(corr) - slope, 0))
         gradient /= self.D
         bend = np.where(sloped, self.bend(abs(b), self.standard.limit * scale / self.D), 0)
         hessian = (self._unit_gram - np.diag(bend / self.D**2))[np.ix_(free, free)]
@@ -113,28 +114,22 @@ class ConcaveExam(PenalisedExam):
         newton = norm(axes.T @ gradient[free] / curvatures)
         return max(safe, np.hypot(np.nan_to_num(newton), norm(gradient[~free]))), safe
 
-    @cached_property
-    def _unit_gram(self) -> Floats:
-        gram: Floats = (self.A / self.D).T @ (self.A / self.D)
-        return gram
-
 
 class ScadExam(ConcaveExam):
-    @cached_property
+    @property
     def a(self) -> float:
         return float(self.problem["a"])
 
     def penalty(self, slopes: Floats) -> Floats:
         sizes = np.minimum(abs(slopes), self.a * self.lam)
         past = np.maximum(sizes - self.lam, 0)
-        penalty: Floats = (self.lam * sizes - past**2 / (2 * (self.a - 1))).sum(axis=0)
-        return penalty
+        return np.asarray((self.lam * sizes - past**2 / (2 * (self.a - 1))).sum(axis=0))
 
     def slope(self, sizes: Floats) -> Floats:
         return np.clip((self.a * self.lam - sizes) / (self.a - 1), 0, self.lam)
 
-    def bend(self, sizes: Floats, doubt: Floats) -> Floats:
-        return ((self.lam + doubt < sizes) & (sizes < self.a * self.lam - doubt)) / (self.a - 1)
+    def bend(self, sizes: Floats, margin: Floats) -> Floats:
+        return ((self.lam + margin < sizes) & (sizes < self.a * self.lam - margin)) / (self.a - 1)
 
     @cached_property
     def convex(self) -> bool:
@@ -143,43 +138,41 @@ class ScadExam(ConcaveExam):
 
     @property
     def orthogonal(self) -> bool:
-        clear = clear_of(abs(self.A.T @ self.Y)[self.problem.options.slopes], self.lam)
+        clear = clear_of(abs(self.signals), self.lam)
         return clear and self.gentle and self.convex and super().orthogonal
 
 
 class ConcaveBridgeExam(ConcaveExam):
     """Zero is always a local minimiser, so where no method could miss a slope it is demanded."""
 
-    @cached_property
+    @property
     def q(self) -> float:
         return float(self.problem["q"])
 
     def penalty(self, slopes: Floats) -> Floats:
-        penalty: Floats = self.lam * (abs(slopes) ** self.q).sum(axis=0)
-        return penalty
+        return np.asarray(self.lam * (abs(slopes) ** self.q).sum(axis=0))
 
     def slope(self, sizes: Floats) -> Floats:
         return self.lam * self.q * sizes ** (self.q - 1)
 
-    def bend(self, sizes: Floats, doubt: Floats) -> Floats:
+    def bend(self, sizes: Floats, margin: Floats) -> Floats:
         return self.slope(sizes) * (1 - self.q) / sizes
 
     @cached_property
     def _signals(self) -> tuple[Floats, Floats]:
         """Return ``|xⱼᵀy|``, and its ratio to the value at which a global minimiser leaves zero."""
         options, q = self.problem.options, self.q
-        pull, squares = (self.A.T @ self.Y)[options.slopes], self.D[options.slopes, None] ** 2
-        pull = self.reach(pull)
+        corr, squares = self.admissible(self.signals), self.D[options.slopes, None] ** 2
         least = (2 * self.lam * (1 - q) / squares) ** (1 / (2 - q))
-        return pull, pull / (squares * least * (2 - q) / (2 - 2 * q))
+        return corr, corr / (squares * least * (2 - q) / (2 - 2 * q))
 
     def missed(self, result: Arrays) -> float:
         """A strong signal also survives a start from the lasso or from ridge, at the same ``λ``."""
         if self.standard.class_ is not Class.ORDINARY or self.scaled_condition > 1 + 1e-6:
             return 0.0
-        slopes, (pull, ratio) = self.problem.options.slopes, self._signals
+        slopes, (corr, ratio) = self.problem.options.slopes, self._signals
         D, best = self.D[slopes, None], self.columns(self.expected)
-        strong = (ratio >= STRONG_SIGNAL) & (pull >= STRONG_SIGNAL * self.lam) & (self.lam <= D * D)
+        strong = (ratio >= STRONG_SIGNAL) & (corr >= STRONG_SIGNAL * self.lam) & (self.lam <= D * D)
         lost = strong & (2 * abs(self.columns(result)[slopes]) < abs(best[slopes]))
         return relative(norm(D * best[slopes] * lost, axis=0), self.scale(best))
 

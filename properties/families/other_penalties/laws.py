@@ -10,16 +10,19 @@ from .... import oracle
 from ....oracle.checks.roots import length
 from ....oracle.exact.numbers import Array, rationals
 from ....oracle.exact.values import elementwise
-from ...core.claims import asked_of, coef_of, pull_of, reach_of, slopes_of, soft
+from ...core.claims import (
+    admissible_part,
+    asked_of,
+    coef_of,
+    ramp,
+    slope_correlations_of,
+    slopes_of,
+    soft,
+)
 from ...core.law import Claim, Lab, law
 
 _ORTHONORMAL = rationals(np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]) / 2)
 """Its columns also sum to zero, so an intercept leaves them as they are."""
-
-
-def _ramp(values: Any) -> Any:
-    """``max(x, 0)``, without a branch so that it holds for balls."""
-    return (values + abs(values)) / 2
 
 
 def _lengths(values: Array) -> Array:
@@ -31,7 +34,7 @@ def _state(lab: Lab) -> tuple[Array, Array, list[Claim]]:
     coef = coef_of(lab)
     b = slopes_of(lab, coef)
     signs = [Claim("a slope's negative", -b, at_most=True)] * lab.options.positive
-    return b, pull_of(lab, coef), signs
+    return b, slope_correlations_of(lab, coef), signs
 
 
 def _on_orthonormal(lab: Lab, z: Array, **changes: Any) -> Array:
@@ -47,11 +50,11 @@ def _signals(lab: Lab) -> Array:
 @law("optimality within a ball")
 def ball_optimality(lab: Lab) -> Iterator[Claim]:
     """``‖b‖² ≤ t``, and no point of the ball goes further along ``Xᵀr``: ``bᵀXᵀr = √t·‖Xᵀr‖``."""
-    (b, pull, signs), t = _state(lab), lab.args["t"].item()
+    (b, corr, signs), t = _state(lab), lab.args["t"].item()
     yield from signs
     yield Claim("‖b‖²", (b * b).sum(axis=0), t, at_most=True)
-    farthest = _lengths(_ramp(reach_of(lab, pull))) * arb(t).sqrt()
-    yield Claim("bᵀXᵀr", (b * pull).sum(axis=0), farthest)
+    farthest = _lengths(ramp(admissible_part(lab, corr))) * arb(t).sqrt()
+    yield Claim("bᵀXᵀr", (b * corr).sum(axis=0), farthest)
 
 
 @law("ridge in its bound form", rank="full")
@@ -66,12 +69,14 @@ def ridge_form(lab: Lab) -> Iterator[Claim]:
 @law("group optimality")
 def group_optimality(lab: Lab) -> Iterator[Claim]:
     """``X_gᵀr = λ√p_g·b_g/‖b_g‖`` where ``b_g ≠ 0``, and ``‖X_gᵀr‖ ≤ λ√p_g`` elsewhere."""
-    (b, pull, signs), labels = _state(lab), lab.problem["groups"]
+    (b, corr, signs), labels = _state(lab), lab.problem["groups"]
     yield from signs
     for group in np.unique(labels)[:, None] == labels:
         weight = arb(int(group.sum())).sqrt() * lab.args["lam"].item()
-        yield Claim("‖X_gᵀr‖", _lengths(_ramp(reach_of(lab, pull[group]))), weight, at_most=True)
-        yield Claim("b_gᵀX_gᵀr", (b * pull)[group].sum(axis=0), _lengths(b[group]) * weight)
+        yield Claim(
+            "‖X_gᵀr‖", _lengths(ramp(admissible_part(lab, corr[group]))), weight, at_most=True
+        )
+        yield Claim("b_gᵀX_gᵀr", (b * corr)[group].sum(axis=0), _lengths(b[group]) * weight)
 
 
 @law("groups of one", rank="full")
@@ -88,17 +93,17 @@ def group_thresholding(lab: Lab) -> Iterator[Claim]:
     b, z = _on_orthonormal(lab, z, groups=np.array([0, 1, 0]), lam=2), soft(lab, z, fmpq(0))
     for group in [0, 2], [1]:
         sizes = _lengths(z[group])
-        left = _ramp(sizes - 2 * arb(len(group)).sqrt())
+        left = ramp(sizes - 2 * arb(len(group)).sqrt())
         yield Claim("‖z_g‖·b_g on orthonormal columns", sizes * b[group], left * z[group])
 
 
 @law("SCAD's stationarity")
 def scad_stationarity(lab: Lab) -> Iterator[Claim]:
     """``xⱼᵀr = P′(|bⱼ|)·sign bⱼ`` where ``bⱼ ≠ 0``, and ``|xⱼᵀr| ≤ λ`` elsewhere."""
-    (b, pull, _), lam, a = _state(lab), lab.args["lam"].item(), lab.args["a"].item()
-    slope = (_ramp(a * lam - abs(b)) - _ramp(lam - abs(b))) / (a - 1)
-    yield Claim("|xⱼᵀr|", abs(pull), slope, at_most=True)
-    yield Claim("bⱼ·xⱼᵀr", b * pull, abs(b) * slope)
+    (b, corr, _), lam, a = _state(lab), lab.args["lam"].item(), lab.args["a"].item()
+    slope = (ramp(a * lam - abs(b)) - ramp(lam - abs(b))) / (a - 1)
+    yield Claim("|xⱼᵀr|", abs(corr), slope, at_most=True)
+    yield Claim("bⱼ·xⱼᵀr", b * corr, abs(b) * slope)
 
 
 @law("SCAD's thresholding")
@@ -112,11 +117,11 @@ def scad_thresholding(lab: Lab) -> Iterator[Claim]:
 @law("the bridge's stationarity")
 def bridge_stationarity(lab: Lab) -> Iterator[Claim]:
     """``xⱼᵀr = λq·|bⱼ|^(q−1)·sign bⱼ`` where ``bⱼ ≠ 0``, and also at zero if ``q > 1``."""
-    (b, pull, signs), lam, q = _state(lab), lab.args["lam"].item(), lab.args["q"].item()
+    (b, corr, signs), lam, q = _state(lab), lab.args["lam"].item(), lab.args["q"].item()
     yield from signs
-    yield Claim("bⱼ·xⱼᵀr", b * pull, lam * q * _power(b, q))
+    yield Claim("bⱼ·xⱼᵀr", b * corr, lam * q * _power(b, q))
     if q >= 1:
-        yield Claim("|xⱼᵀr|", reach_of(lab, pull), lam * q * _power(b, q - 1), at_most=True)
+        yield Claim("|xⱼᵀr|", admissible_part(lab, corr), lam * q * _power(b, q - 1), at_most=True)
 
 
 @law("the bridge's thresholding")

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....oracle.exact.numbers import Floats
 from ...core.exams.coefficients import one_by_one
-from ...core.exams.penalised import PenalisedExam, clear_of
+from ...core.exams.penalised import BoundExam, PenalisedExam, clear_of
 from ...core.numerics import condition, norm, singular_values
 from ...core.problem import Problem
 
@@ -21,17 +21,13 @@ class NewtonExam(PenalisedExam):
     Where that step meets a knot, the oracle is asked.
     """
 
-    @cached_property
-    def lam(self) -> float:
-        return float(self.problem["lam"])
-
     @abstractmethod
     def model(self, b: Floats, output: int) -> tuple[Floats, Floats]:
         """Return the penalty's gradient at the answer, and an ``R`` with ``RᵀR`` its Hessian."""
 
     @abstractmethod
-    def holds(self, b: Floats, step: Floats, pull: Floats, output: int) -> bool:
-        """Whether the model is good over a step, after which ``Xᵀr`` is ``pull``."""
+    def holds(self, b: Floats, step: Floats, corr: Floats, output: int) -> bool:
+        """Whether the model is good over a step, after which ``Xᵀr`` is ``corr``."""
 
     def moving(self, b: Floats) -> Floats:
         """Return 1 for each slope that a small perturbation can move, and 0 for the rest."""
@@ -56,39 +52,19 @@ class NewtonExam(PenalisedExam):
         if not (np.isfinite(R).all() and R.diagonal().all()):
             return step + np.nan
         step[free] = np.linalg.solve(R, np.linalg.solve(R.T, (X.T @ (y - X @ b) - slope)[free]))
-        pull = X.T @ (y - X @ b - X @ step)
+        corr = X.T @ (y - X @ b - X @ step)
         if self.problem.options.positive and (b + step).min() < 0:
             return step + np.nan
-        return step if self.holds(b, step, pull, output) else step + np.nan
+        return step if self.holds(b, step, corr, output) else step + np.nan
 
     @property
     def orthogonal(self) -> bool:
-        """Many right methods iterate even here, and stop by a rule that assumes everyday units."""
+        """Many right methods iterate even here, and stop by a rule that assumes typical units."""
         return self.gentle and super().orthogonal
 
 
-class RidgeBoundExam(NewtonExam):
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
-        self.may_refuse = not self.radius
-
-    @cached_property
-    def radius(self) -> float:
-        return float(np.sqrt(self.problem["t"]))
-
-    @property
-    def gentle(self) -> bool:
-        return super().gentle and not self.touches(self.radius, 2)
-
-    def penalty(self, slopes: Floats) -> Floats:
-        return np.zeros(slopes.shape[1])
-
-    def feasible(self, slopes: Floats) -> Floats:
-        slopes = super().feasible(slopes)
-        lengths = norm(slopes, axis=0)
-        outside = lengths > self.radius
-        inside: Floats = slopes * np.where(outside, self.radius / np.where(outside, lengths, 1), 1)
-        return inside
+class RidgeBoundExam(NewtonExam, BoundExam):
+    order = 2
 
     @cached_property
     def multipliers(self) -> Floats:
@@ -102,36 +78,30 @@ class RidgeBoundExam(NewtonExam):
         wall = 2.0**20 * np.hypot(self.D.max(), np.sqrt(lam)) * b / norm(b) if lam else 0 * b
         return lam * b, np.vstack([wall, np.sqrt(lam) * np.eye(len(b))])
 
-    def holds(self, b: Floats, step: Floats, pull: Floats, output: int) -> bool:
+    def holds(self, b: Floats, step: Floats, corr: Floats, output: int) -> bool:
         lam = self.multipliers[output]
-        if self.reach(pull)[self.moving(b) == 0].any():
+        if self.admissible(corr)[self.moving(b) == 0].any():
             return False
         if not lam:
             return bool(norm(b + step) < self.radius)
-        return bool(norm(pull * self.moving(b) - lam * b) < lam * norm(b) / 10)
+        return bool(norm(corr * self.moving(b) - lam * b) < lam * norm(b) / 10)
 
 
 class GroupExam(NewtonExam):
-    @cached_property
-    def members(self) -> Floats:
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.members = np.equal.outer(np.unique(problem["groups"]), problem["groups"]).astype(float)
         """A row of ones and zeros for each group."""
-        labels = self.problem["groups"]
-        return np.asarray(np.equal.outer(np.unique(labels), labels), float)
-
-    @cached_property
-    def weights(self) -> Floats:
-        weights: Floats = self.lam * np.sqrt(self.members.sum(axis=1))
-        return weights
+        self.weights = problem["lam"] * np.sqrt(self.members.sum(axis=1))
 
     def lengths(self, values: Floats) -> Floats:
-        lengths: Floats = norm(self.members * values, axis=1)
-        return lengths
+        return np.asarray(norm(self.members * values, axis=1))
 
     def penalty(self, slopes: Floats) -> Floats:
         return np.array([self.weights @ self.lengths(b) for b in slopes.T])
 
     def moving(self, b: Floats) -> Floats:
-        return super().moving(b) * ((self.lengths(b) > 0) @ self.members)
+        return np.asarray(super().moving(b) * ((self.lengths(b) > 0) @ self.members))
 
     def model(self, b: Floats, output: int) -> tuple[Floats, Floats]:
         lengths = np.where(self.lengths(b) > 0, self.lengths(b), np.inf)
@@ -142,30 +112,27 @@ class GroupExam(NewtonExam):
         across = np.eye(len(b)) - np.outer(unit, unit) * (self.members.T @ self.members)
         return weights * unit, np.sqrt(weights / lengths)[:, None] * across
 
-    def holds(self, b: Floats, step: Floats, pull: Floats, output: int) -> bool:
-        outward = self.lengths(self.reach(pull) * (1 - self.moving(b)))
+    def holds(self, b: Floats, step: Floats, corr: Floats, output: int) -> bool:
+        outward = self.lengths(self.admissible(corr) * (1 - self.moving(b)))
         lengths = self.lengths(b)
         active = (self.lengths(step) < lengths / 10) & (outward == 0)
         return bool(np.where(lengths > 0, active, outward < self.weights).all())
 
     @property
     def orthogonal(self) -> bool:
-        signals = self.reach(self.A.T @ self.Y)[self.problem.options.slopes]
-        return super().orthogonal and all(
-            clear_of(self.lengths(z), self.weights) for z in signals.T
-        )
+        lengths = map(self.lengths, self.admissible(self.signals).T)
+        return super().orthogonal and all(clear_of(each, self.weights) for each in lengths)
 
 
 class BridgeExam(NewtonExam):
     """For ``q ≥ 1``, or no penalty."""
 
-    @cached_property
-    def q(self) -> float:
-        return float(self.problem["q"]) if self.lam else 2.0
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.lam, self.q = float(problem["lam"]), float(problem["q"]) if problem["lam"] else 2.0
 
     def penalty(self, slopes: Floats) -> Floats:
-        penalty: Floats = self.lam * (abs(slopes) ** self.q).sum(axis=0)
-        return penalty
+        return np.asarray(self.lam * (abs(slopes) ** self.q).sum(axis=0))
 
     def moving(self, b: Floats) -> Floats:
         return np.not_equal(b, 0).astype(float)
@@ -174,11 +141,12 @@ class BridgeExam(NewtonExam):
         ratio = np.where(b == 0, 0, self.lam * self.q * abs(b) ** (self.q - 2))
         return ratio * b, np.diag(np.sqrt(ratio * (self.q - 1)))
 
-    def holds(self, b: Floats, step: Floats, pull: Floats, output: int) -> bool:
-        idle = self.reach(pull) <= self.lam * (self.q == 1)
+    def holds(self, b: Floats, step: Floats, corr: Floats, output: int) -> bool:
+        idle = self.admissible(corr) <= self.lam * (self.q == 1)
         return bool(np.where(b != 0, abs(step) < abs(b) / 10, idle).all())
 
     @property
     def orthogonal(self) -> bool:
-        signals = self.reach(self.A.T @ self.Y)[self.problem.options.slopes]
-        return super().orthogonal and (self.q >= 1.2 or clear_of(signals, self.lam))
+        return super().orthogonal and (
+            self.q >= 1.2 or clear_of(self.admissible(self.signals), self.lam)
+        )

@@ -1,19 +1,19 @@
 """The known mistakes of the ridge bound, the group lasso, SCAD and the bridge."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
-
-import numpy as np
 
 from ....oracle.exact.numbers import Array
 from ....oracle.families.penalised import lasso, ridge
 from ...core.evidence import MIN_MISSES, Evidence, Mistake, Observation
 from ...core.exams.penalised import PenalisedExam
 from ...core.numerics import by_qr
-from ...core.problem import Arrays, Exam
 from ...diagnose.penalty import CONSTRAINED_MISTAKES, PENALISED_MISTAKES
-from ...diagnose.predictions import another_answer, other_arguments, other_coefficients, solved
+from ...diagnose.predictions import (
+    other_arguments,
+    other_coefficients,
+    other_method,
+    solved,
+)
 from .concave import ConcaveBridgeExam, ConcaveExam
 
 
@@ -28,16 +28,6 @@ def _where_convex(*mistakes: Mistake) -> tuple[Mistake, ...]:
         return mistake(Evidence(evidence.class_, failures, passes)) if failures else None
 
     return tuple(partial(test, mistake) for mistake in mistakes)
-
-
-def _solves(text: str, solve: Callable[..., Any], penalty: str) -> Mistake:
-    """Build the mistake of solving a simpler method, with one argument as its penalty."""
-
-    def predict(exam: Exam) -> Arrays:
-        answer = exam.problem.ask(solve, exam.problem[penalty])
-        return {"coef": np.asarray(answer.coef, float)}
-
-    return another_answer(text, predict)
 
 
 def _projected(exam: PenalisedExam) -> Array | None:
@@ -67,12 +57,12 @@ def _stays_at_zero(evidence: Evidence) -> str | None:
     return "With q < 1 the slopes never leave zero, which is a local minimiser for any data."
 
 
-_AS_LASSO = _solves("It solves the lasso.", lasso, "lam")
+_AS_LASSO = other_method("It solves the lasso.", lasso, "lam")
 
 RIDGE_BOUND = (
     *CONSTRAINED_MISTAKES,
     other_arguments("The bound is put on ‖b‖, not on ‖b‖².", lambda p: {"t": p["t"] ** 2}),
-    _solves("t is taken as ridge's penalty.", ridge, "t"),
+    other_method("t is taken as ridge's penalty.", ridge, "t"),
     other_coefficients(
         "The least-squares fit is scaled into the ball, which is right only if XᵀX = I.",
         _projected,

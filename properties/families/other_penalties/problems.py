@@ -1,15 +1,13 @@
 """The problems for the ridge bound, the group lasso, SCAD and the bridge."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from ....oracle.exact.numbers import Array, Floats
 from ...core.numerics import norm
-from ...core.recipe import Draw, Recipe
+from ...core.recipe import Draw, Drawn, Recipe
 from ...core.thresholds import Class
 from ...generate import companions as c
 from ...generate import designs as d
@@ -28,48 +26,48 @@ UNCORRELATED = replace(
 """For a penalty on a length: its threshold ``1 − λ/‖z‖`` is then ``0/0``."""
 
 
-def _plain_fit(draw: Draw, args: Mapping[str, Any]) -> tuple[Array, Array]:
+def _plain_fit(draw: Draw, args: Drawn) -> tuple[Array, Array]:
     """Return ``Xᵀy``, without what ``positive`` ignores, and the least-squares slopes."""
     X, y = reduced(draw, args)
-    pull = X.T @ y
-    return np.maximum(pull, 0) if draw.options.positive else pull, np.linalg.lstsq(X, y)[0]
+    corr = X.T @ y
+    return np.maximum(corr, 0) if draw.options.positive else corr, np.linalg.lstsq(X, y)[0]
 
 
-def bound_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def bound_arguments(draw: Draw, args: Drawn) -> Drawn:
     top = float(norm(_plain_fit(draw, args)[1])) ** 2
     share = draw.pick(*draw.rng.uniform(0.25, 1, 4), 1 - draw.severity(-9, -2))
-    return {**args, "t": draw.pick(fraction_of(draw, top), fraction_of(draw, top), top * share)}
+    return {"t": draw.pick(fraction_of(draw, top), fraction_of(draw, top), top * share)}
 
 
-def group_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def group_arguments(draw: Draw, args: Drawn) -> Drawn:
     """Groups are in runs or interleaved, and their labels may skip numbers."""
-    pull, _ = _plain_fit(draw, args)
-    places = np.arange(len(pull))
-    mixed = draw.rng.integers(0, len(pull) // 2 + 1, len(pull))
+    corr, _ = _plain_fit(draw, args)
+    places = np.arange(len(corr))
+    mixed = draw.rng.integers(0, len(corr) // 2 + 1, len(corr))
     groups = draw.pick(
         mixed, mixed, np.sort(mixed), np.sort(mixed), places // 2, places, 0 * places
     )
     groups = np.unique(groups, return_inverse=True)[1] * draw.pick(1, 1, 1, 3) + draw.pick(0, 0, 1)
-    knots = [norm(pull[groups == g]) / np.sqrt((groups == g).sum()) for g in np.unique(groups)]
+    knots = [norm(corr[groups == g]) / np.sqrt((groups == g).sum()) for g in np.unique(groups)]
     lam = fraction_of(draw, max(knots)) if draw.between(0, 9) else draw.pick(*knots)
-    return {**args, "groups": groups, "lam": lam}
+    return {"groups": groups, "lam": lam}
 
 
-def scad_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def scad_arguments(draw: Draw, args: Drawn) -> Drawn:
     """Half of the penalties put some slope on the concave piece, or near one of its ends."""
-    (pull, b), a = _plain_fit(draw, args), draw.pick(3.7, 3.7, 3.0, 2.5, 2.1, 10.0)
+    (corr, b), a = _plain_fit(draw, args), draw.pick(3.7, 3.7, 3.0, 2.5, 2.1, 10.0)
     among = abs(draw.pick(*b)) / draw.pick(1, a, *draw.rng.uniform(1, a, 4))
-    return {**args, "lam": draw.pick(fraction_of(draw, abs(pull).max()), among), "a": a}
+    return {"lam": draw.pick(fraction_of(draw, abs(corr).max()), among), "a": a}
 
 
-def bridge_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
-    (pull, b), q = _plain_fit(draw, args), draw.pick(0.25, 0.5, 0.5, 0.8, 1, 1.2, 1.5, 1.5, 2, 3, 4)
-    top = abs(pull).max() * (abs(b).max() or 1.0) ** (1 - q) / max(q, 2)
-    return {**args, "lam": fraction_of(draw, top), "q": float(q)}
+def bridge_arguments(draw: Draw, args: Drawn) -> Drawn:
+    (corr, b), q = _plain_fit(draw, args), draw.pick(0.25, 0.5, 0.5, 0.8, 1, 1.2, 1.5, 1.5, 2, 3, 4)
+    top = abs(corr).max() * (abs(b).max() or 1.0) ** (1 - q) / max(q, 2)
+    return {"lam": fraction_of(draw, top), "q": float(q)}
 
 
 _DECISIVE = ("orthogonal", "small and entangled", "unrelated y")
-"""These are not thinned. They alone tell a small fault from a stopping rule, or show a poor one."""
+"""These keep their quotas, since only they tell a small fault from a loose stopping rule."""
 
 
 def recipes(share: float, *targets: Class) -> tuple[Recipe, ...]:

@@ -23,7 +23,6 @@ RIDGE_BOUND = Method(
     name="ridge-bound",
     summary="Any minimiser of ‖y − Xb‖² with ‖b‖² ≤ t",
     arguments=(DESIGN, RESPONSE, Argument("t")),
-    returns=("coef",),
     reference=ridge_bound,
     exam=measure.RidgeBoundExam,
     recipes=problems.recipes(0.4, *problems.JUDGED),
@@ -79,5 +78,3 @@ BRIDGE = replace(
     mistakes=mistakes.BRIDGE,
     complete=problems.bridge_arguments,
 )
-
-METHODS = (RIDGE_BOUND, GROUP_LASSO, SCAD, BRIDGE)

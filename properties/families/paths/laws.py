@@ -1,13 +1,12 @@
 """The laws of paths and of the lasso with a bound. ``c`` is minus the gradient of the loss."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from .... import oracle
 from ....oracle.exact.numbers import Array
-from ...core.claims import asked_of
+from ...core.claims import asked_of, coef_of, fitted_of, ramp, slope_correlations_of
 from ...core.law import Claim, Lab, law
 
 
@@ -28,14 +27,13 @@ def _slopes(lab: Lab) -> tuple[Array, Array, Array]:
     return lam, coefs[:, lab.options.slopes], c[:, lab.options.slopes]
 
 
-def _pull(lab: Lab, c: Array) -> Array:
-    pull: Array = (c + abs(c)) / 2 if lab.options.positive else abs(c)
-    return pull
+def _size(lab: Lab, c: Array) -> Array:
+    return ramp(c) if lab.options.positive else abs(c)
 
 
 def _lasso_claims(lab: Lab) -> Iterator[Claim]:
     lam, b, c = _slopes(lab)
-    yield Claim("a correlation less λ", _pull(lab, c) - lam, at_most=True)
+    yield Claim("a correlation less λ", _size(lab, c) - lam, at_most=True)
     yield Claim("bⱼcⱼ − λ|bⱼ|", b * c - lam * abs(b))
 
 
@@ -48,7 +46,7 @@ def ends(lab: Lab) -> Iterator[Claim]:
     yield Claim("a step in λ", lam[2::2] - lam[:-2:2], at_most=True)
     yield Claim("the last λ", lam[-1])
     yield Claim("the intercept's correlation", np.delete(c, slopes, axis=1))
-    yield Claim("a correlation at the end", _pull(lab, c[-1, slopes]))
+    yield Claim("a correlation at the end", _size(lab, c[-1, slopes]))
     if lab.options.positive:
         yield Claim("−bⱼ", -coefs[:, slopes], at_most=True)
         yield Claim("bⱼcⱼ at the end", coefs[-1] * c[-1])
@@ -81,7 +79,7 @@ def monotone_steps(lab: Lab) -> Iterator[Claim]:
 def box_optimality(lab: Lab) -> Iterator[Claim]:
     """At and between the knots ``‖c‖₁ ≤ λ`` and ``cᵀb = λ‖b‖∞``."""
     lam, b, c = _slopes(lab)
-    yield Claim("‖c‖₁ − λ", _pull(lab, c).sum(axis=1) - lam[:, 0], at_most=True)
+    yield Claim("‖c‖₁ − λ", _size(lab, c).sum(axis=1) - lam[:, 0], at_most=True)
     yield Claim("λ|bⱼ| − cᵀb", lam * abs(b) - (b * c).sum(axis=1)[:, None], at_most=True)
 
 
@@ -94,30 +92,20 @@ def meets_the_lasso(lab: Lab) -> Iterator[Claim]:
         yield from _lasso_claims(lab)
 
 
-def _bounded_fit(lab: Lab, t: Any) -> Array:
-    """Return the first output's fitted values under the bound ``t``, on the rows that count."""
-    coef = lab.solve(t=np.array(t))["coef"].reshape(lab.A.shape[1], -1)
-    fitted: Array = lab.A[lab.w > 0] @ coef[:, 0]
-    return fitted
-
-
 @law("the bound")
 def within_the_bound(lab: Lab) -> Iterator[Claim]:
     """``‖b‖₁ ≤ t``, and no corner of the ball lies downhill: ``t·|cⱼ| ≤ cᵀb``."""
-    coef, t = lab.solve()["coef"].reshape(lab.A.shape[1], -1), lab.args["t"].item()
-    b, c = (
-        coef[lab.options.slopes],
-        (lab.A.T @ (lab.W * (lab.Y - lab.A @ coef)))[lab.options.slopes],
-    )
+    coef, t = coef_of(lab), lab.args["t"].item()
+    b, c = coef[lab.options.slopes], slope_correlations_of(lab, coef)
     yield Claim("‖b‖₁", abs(b).sum(axis=0), t, at_most=True)
-    yield Claim("t·|cⱼ| − cᵀb", t * _pull(lab, c) - (b * c).sum(axis=0), at_most=True)
+    yield Claim("t·|cⱼ| − cᵀb", t * _size(lab, c) - (b * c).sum(axis=0), at_most=True)
 
 
 @law("the duality of bound and penalty")
 def bound_matches_penalty(lab: Lab) -> Iterator[Claim]:
     """A lasso solution ``b`` solves the bound form at ``t = ‖b‖₁``."""
     coef = asked_of(lab, oracle.lasso, "1/2")[:, 0]
-    fitted = _bounded_fit(lab, abs(coef[lab.options.slopes]).sum())
+    fitted = fitted_of(lab, t=np.array(abs(coef[lab.options.slopes]).sum()))[:, 0]
     yield Claim("a fitted value at the lasso's norm", fitted, lab.A[lab.w > 0] @ coef)
 
 
@@ -126,5 +114,5 @@ def slack_bound(lab: Lab) -> Iterator[Claim]:
     """With ``t`` at or above the norm of a least-squares solution, the fit is least squares."""
     coef = asked_of(lab, oracle.lasso, 0)[:, 0]
     for spare in (0, 1):
-        fitted = _bounded_fit(lab, abs(coef[lab.options.slopes]).sum() + spare)
+        fitted = fitted_of(lab, t=np.array(abs(coef[lab.options.slopes]).sum() + spare))[:, 0]
         yield Claim("a fitted value under a slack bound", fitted, lab.A[lab.w > 0] @ coef)

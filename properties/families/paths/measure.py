@@ -8,8 +8,8 @@ import numpy as np
 
 from ....oracle.exact.numbers import Floats
 from ....oracle.exact.rounding import rounded
-from ...core.budget import classify, classify_singular
-from ...core.exams.penalised import PenalisedExam
+from ...core.budget import classify_singular
+from ...core.exams.penalised import BoundExam
 from ...core.numerics import condition, norm, relative, singular_values
 from ...core.problem import Arrays, Exam, MalformedError, Problem
 from ...core.thresholds import BUDGET_FACTOR, Class, Standard
@@ -34,7 +34,6 @@ class PathExam(Exam):
         self.slopes = problem.options.slopes
         self.scale = max(norm(self.Y), norm(self.D * self.expected["coefs"], axis=1).max())
         self.longest = self.D[self.slopes].max()
-        self.standard = self._classify()
 
     @property
     def by_definition(self) -> bool:
@@ -50,10 +49,10 @@ class PathExam(Exam):
     def degeneracy(self) -> str:
         return "choices along the path tie" if self.full_rank else super().degeneracy
 
-    def _classify(self) -> Standard:
+    def classify(self) -> Standard:
         if not self.full_rank:
             return classify_singular(self.A, list(self.answer.basis), self.precision)
-        standard = classify(self.A, self.Y, self.precision, self.sensitivity)
+        standard = super().classify()
         if standard.class_ is Class.ORDINARY and self.tied:
             return replace(standard, class_=Class.DEGENERATE)
         return standard
@@ -66,7 +65,7 @@ class PathExam(Exam):
         if bound := _small_sensitivity(self):
             return bound
         problem = self.problem
-        w = problem["w"][problem["w"] > 0] if problem.options.weights else np.ones(len(self.A))
+        w = problem.weights[problem.weights > 0]
         errors = [least * problem.options.ones]
         for a, y in zip(A / np.sqrt(w)[:, None], Y[..., 0] / np.sqrt(w), strict=True):
             args = {**problem.args, "X": a[:, self.slopes], "y": y, "w": w}
@@ -129,7 +128,7 @@ class PathExam(Exam):
         """Return the worst breach of the optimality conditions, at and between the knots."""
         lam = _sampled(result["lambdas"][:, None])
         coefs, y = _sampled(result["coefs"]), self.Y[:, 0]
-        correlations = np.stack([self.pulls(y - part @ self.A.T) @ self.A for part in coefs])
+        correlations = np.stack([self.corr(y - part @ self.A.T) @ self.A for part in coefs])
         lam, c = lam / self.longest, correlations[..., self.slopes] / self.longest
         b = coefs[..., self.slopes] * self.longest
         breaches = [
@@ -140,21 +139,19 @@ class PathExam(Exam):
         ]
         return max(relative(np.maximum(breach, 0), self.scale) for breach in breaches)
 
-    def pulls(self, residuals: Floats) -> Floats:
+    def corr(self, residuals: Floats) -> Floats:
         """Return the derivative of the loss in each residual."""
         return residuals
 
     def dual_norm(self, c: Floats) -> Floats:
-        largest: Floats = self.reach(c).max(axis=-1)
-        return largest
+        return np.asarray(self.admissible(c).max(axis=-1))
 
     def slack(self, lam: Floats, b: Floats, c: Floats) -> Floats:
         """Return the lesser of two numbers, one of which must be zero, for each condition.
 
         The axes are the place on the segment, the segment and the column.
         """
-        lesser: Floats = np.minimum(abs(b), lam - np.sign(b) * c)
-        return lesser
+        return np.minimum(abs(b), lam - np.sign(b) * c)
 
     def radii(self, result: Arrays) -> Arrays | None:
         """Each knot is this near to some point of the exact path."""
@@ -193,8 +190,7 @@ class LeastAngleExam(PathExam):
         c = rounded(self.answer.correlations.entries()[:-1, self.slopes])
         waiting = ~np.logical_or.accumulate(self.expected["coefs"][:-1, self.slopes] != 0)
         near = abs(c) >= lambdas[:, None] * (1 - self.precision.tolerance) - self._noise
-        ties: Floats = lambdas[(waiting & near).sum(axis=1) > 1]
-        return ties
+        return np.asarray(lambdas[(waiting & near).sum(axis=1) > 1])
 
     def slack(self, lam: Floats, b: Floats, c: Floats) -> Floats:
         travelled = abs(b[-1] - b[0]).cumsum(axis=0)
@@ -205,8 +201,7 @@ class BoxExam(PathExam):
     """The penalty ``‖b‖∞``, whose dual is ``‖c‖₁``."""
 
     def dual_norm(self, c: Floats) -> Floats:
-        total: Floats = self.reach(c).sum(axis=-1)
-        return total
+        return np.asarray(self.admissible(c).sum(axis=-1))
 
     def slack(self, lam: Floats, b: Floats, c: Floats) -> Floats:
         size = abs(b).max(axis=-1, keepdims=True)
@@ -227,35 +222,14 @@ class HuberExam(PathExam):
     def tied(self) -> bool:
         return not self.answer.unique
 
-    def pulls(self, residuals: Floats) -> Floats:
-        w = self.problem.args.get("w", np.ones(1))
+    def corr(self, residuals: Floats) -> Floats:
+        w = self.problem.weights
         bound = self.problem["delta"] * np.sqrt(w[w > 0])
         return np.clip(residuals, -bound, bound)
 
 
-class LassoBoundExam(PenalisedExam):
-    """No penalty, and the ball ``‖b‖₁ ≤ t`` for a constraint."""
-
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
-        self.may_refuse = not problem["t"]
-
-    @property
-    def gentle(self) -> bool:
-        return super().gentle and not self.touches(float(self.problem["t"]), 1)
-
-    @property
-    def orthogonal(self) -> bool:
-        return super().orthogonal and not self.touches(float(self.problem["t"]), 1)
-
-    def penalty(self, slopes: Floats) -> Floats:
-        return np.zeros(slopes.shape[1])
-
-    def feasible(self, slopes: Floats) -> Floats:
-        slopes, t = super().feasible(slopes), self.problem["t"]
-        with np.errstate(all="ignore"):
-            size = abs(slopes).sum(axis=0)
-            return np.where(size > t, slopes * (t / size), slopes)
+class LassoBoundExam(BoundExam):
+    order = 1
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         return _small_sensitivity(self) or super().sensitivity(A, Y)
@@ -277,8 +251,7 @@ def _small_sensitivity(exam: Exam) -> float | None:
 def _sampled(rows: Floats) -> Floats:
     """Return points along each segment. A single knot is a segment of no length."""
     rows = rows if len(rows) > 1 else rows[[0, 0]]
-    points: Floats = (1 - _SHARES) * rows[:-1] + _SHARES * rows[1:]
-    return points
+    return (1 - _SHARES) * rows[:-1] + _SHARES * rows[1:]
 
 
 def _farthest(curve: Floats, other: Floats) -> Any:

@@ -13,7 +13,13 @@ from ...core.problem import Arrays, Exam
 from ...core.thresholds import Class
 from ...diagnose.options import WEIGHT_MISTAKES
 from ...diagnose.penalty import CONSTRAINED_MISTAKES
-from ...diagnose.predictions import another_answer, refit, squared_condition
+from ...diagnose.predictions import (
+    another_answer,
+    other_method,
+    other_values,
+    refit,
+    squared_condition,
+)
 from . import measure
 
 
@@ -25,12 +31,6 @@ def _other_path(text: str, reference: Callable[..., Any]) -> Mistake:
         return measure.floats(path) if path.unique else None
 
     return another_answer(text, predict)
-
-
-def _other_knots(text: str, factor: Callable[[Exam], float]) -> Mistake:
-    return another_answer(
-        text, lambda exam: {**exam.expected, "lambdas": exam.expected["lambdas"] * factor(exam)}
-    )
 
 
 def _other_intercept(text: str, change: Callable[[Floats, int], Floats]) -> Mistake:
@@ -45,6 +45,10 @@ def _other_intercept(text: str, change: Callable[[Floats, int], Floats]) -> Mist
     return another_answer(text, predict)
 
 
+def _divided_by_n(exam: Exam) -> Arrays:
+    return {**exam.expected, "lambdas": exam.expected["lambdas"] * (1 / exam.problem.extents["n"])}
+
+
 def _standardised(exam: Exam) -> Arrays | None:
     problem = exam.problem
     lengths = norm(problem["X"] - problem.options.ones * problem["X"].mean(axis=0), axis=0)
@@ -53,10 +57,6 @@ def _standardised(exam: Exam) -> Arrays | None:
     coefs = other.expected["coefs"].copy()
     coefs[:, problem.options.slopes] /= lengths
     return {**other.expected, "coefs": coefs}
-
-
-def _stops_short(exam: Exam) -> Arrays:
-    return {name: rows[: max(1, len(rows) - 1)] for name, rows in exam.expected.items()}
 
 
 def _lost_at_zero(evidence: Evidence) -> str | None:
@@ -83,9 +83,14 @@ def _lost_at_zero(evidence: Evidence) -> str | None:
 
 
 _PATH_MISTAKES = (
-    _other_knots("The knots are divided by n.", lambda exam: 1 / exam.problem.extents["n"]),
-    _other_knots("The knots are doubled: they go with a loss that lacks the ½.", lambda _: 2),
-    another_answer("The last step, to the unpenalised fit, is missing.", _stops_short),
+    another_answer("The knots are divided by n.", _divided_by_n),
+    other_values(
+        "The knots are doubled: they go with a loss that lacks the ½.", lambda lam, b: (2 * lam, b)
+    ),
+    other_values(
+        "The last step, to the unpenalised fit, is missing.",
+        lambda *path: [rows[: max(1, len(rows) - 1)] for rows in path],
+    ),
     another_answer("The columns are scaled to unit length first.", _standardised),
     _other_intercept(
         "The intercept is returned at the other end.",
@@ -104,10 +109,6 @@ _IS_LASSO = _other_path("This is the path of the lasso.", oracle.lasso_path)
 _IS_STAGEWISE = _other_path("This is the stagewise path, FS₀.", oracle.stagewise_path)
 
 
-def _bound_as_penalty(exam: Exam) -> Arrays:
-    return {"coef": np.asarray(exam.problem.ask(oracle.lasso, exam.problem["t"]).coef, float)}
-
-
 def _rescaled(exam: Exam) -> Arrays | None:
     if exam.problem.options.ones or not isinstance(exam, measure.LassoBoundExam):
         return None
@@ -115,11 +116,8 @@ def _rescaled(exam: Exam) -> Arrays | None:
 
 
 LAR = (_IS_LASSO, _IS_STAGEWISE, *_PATH_MISTAKES)
-
 STAGEWISE_PATH = (_IS_LAR, _IS_LASSO, *_PATH_MISTAKES)
-
 LASSO_PATH = (_IS_LAR, _IS_STAGEWISE, *_PATH_MISTAKES)
-
 LINF_PATH = (_IS_LASSO, *_PATH_MISTAKES)
 
 HUBER_PATH = (
@@ -128,7 +126,7 @@ HUBER_PATH = (
 )
 
 LASSO_BOUND = (
-    another_answer("t is used as a penalty, not as a bound.", _bound_as_penalty),
+    other_method("t is used as a penalty, not as a bound.", oracle.lasso, "t"),
     another_answer("Least squares is scaled down until it meets the bound.", _rescaled),
     *CONSTRAINED_MISTAKES,
     squared_condition,

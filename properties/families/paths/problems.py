@@ -1,17 +1,14 @@
 """The problems for paths and the lasso with a bound."""
 
-from typing import Any
-
 import numpy as np
 
-from ....oracle.algorithms.active_set import approximate
 from ....oracle.exact.numbers import Floats
 from ...core.numerics import norm
-from ...core.recipe import Draw
+from ...core.recipe import Draw, Drawn
 from ...core.thresholds import Class
 from ...generate import companions as c
 from ...generate import designs as d
-from ...generate.penalties import PENALISED_RECIPES, l1_penalty, reduced
+from ...generate.penalties import PENALISED_RECIPES, l1_penalty, lasso_slopes, reduced
 from ...generate.recipes import degenerate, hard, ordinary, thinned, without
 
 
@@ -20,8 +17,7 @@ def _few_factors(draw: Draw) -> Floats:
     p, factors = draw.pick(3, 3, 4, 4, 5, 6, 8), draw.between(2, 3)
     n = draw.between(p + 3, 30)
     noise = draw.pick(0.1, 0.3, 0.6) * draw.normal(n, p)
-    X: Floats = draw.normal(n, factors) @ draw.normal(factors, p) + noise
-    return X
+    return np.asarray(draw.normal(n, factors) @ draw.normal(factors, p) + noise)
 
 
 def _reversal(draw: Draw, X: Floats) -> Floats:
@@ -30,10 +26,9 @@ def _reversal(draw: Draw, X: Floats) -> Floats:
     That coefficient crosses zero in LAR, leaves and returns in the lasso, and pauses in FS₀.
     """
     centred, b = X - draw.ones * X.mean(axis=0), draw.normal(50, X.shape[1])
-    pulls = b @ centred.T @ centred
-    against = (pulls * b)[np.arange(len(b)), abs(pulls).argmax(axis=1)] < 0
-    y: Floats = X @ b[against.argmax()] + draw.pick(0, 0.05) * draw.normal(len(X))
-    return y
+    corr = b @ centred.T @ centred
+    against = (corr * b)[np.arange(len(b)), abs(corr).argmax(axis=1)] < 0
+    return np.asarray(X @ b[against.argmax()] + draw.pick(0, 0.05) * draw.normal(len(X)))
 
 
 def _coarse(draw: Draw) -> Floats:
@@ -48,16 +43,14 @@ def _coarse_response(draw: Draw, X: Floats) -> Floats:
 
 def _whole_centred(draw: Draw, X: Floats) -> Floats:
     """Centre for an intercept, times ``n``, so that whole numbers stay whole and ties exact."""
-    centred: Floats = len(X) * X - draw.ones * X.sum(axis=0)
-    return centred
+    return np.asarray(len(X) * X - draw.ones * X.sum(axis=0))
 
 
 def _tied_start(draw: Draw, X: Floats) -> Floats:
-    """Two columns pull equally hard at the start, where it may be that only one should enter."""
+    """Two columns tie for the largest ``|xⱼᵀy|``, and it may be that only one should enter."""
     Y = draw.whole(-2, 2, len(X), 50)
-    pulls = np.sort(abs(_whole_centred(draw, X).T @ Y), axis=0)
-    y: Floats = Y[:, ((pulls[-1] == pulls[-2]) & (pulls[-1] > 0)).argmax()]
-    return y
+    corr = np.sort(abs(_whole_centred(draw, X).T @ Y), axis=0)
+    return Y[:, ((corr[-1] == corr[-2]) & (corr[-1] > 0)).argmax()]
 
 
 def _overlapping(draw: Draw) -> Floats:
@@ -71,10 +64,10 @@ def _overlapping(draw: Draw) -> Floats:
 
 
 def _false_start(draw: Draw, X: Floats) -> Floats:
-    """The first two columns tie for the strongest pull, in the same direction."""
+    """The first two columns tie for the largest ``|xⱼᵀy|``, with the same sign."""
     Y = draw.whole(-2, 2, len(X), 200)
-    pulls = _whole_centred(draw, X).T @ Y
-    tied = (pulls[0] == pulls[1]) & (abs(pulls[0]) == abs(pulls).max(axis=0)) & (pulls[0] != 0)
+    corr = _whole_centred(draw, X).T @ Y
+    tied = (corr[0] == corr[1]) & (abs(corr[0]) == abs(corr).max(axis=0)) & (corr[0] != 0)
     return Y[:, tied.argmax()]
 
 
@@ -109,26 +102,23 @@ HUBER_RECIPES = (
 """Fewer and smaller, since a Huber path has a knot for nearly every row."""
 
 
-def with_delta(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def with_delta(draw: Draw, args: Drawn) -> Drawn:
     """Add a ``δ`` that leaves few rows inside, or most, or all. On whole data it is often whole."""
     y = args["y"].ravel()
     spread = float(norm(y - draw.ones * y.mean()) or norm(y) or 1.0) / np.sqrt(len(y))
     shares = (draw.decades(-1.3, -0.3), draw.rng.uniform(0.5, 1.5), draw.pick(0.5, 1, 100))
     whole = not np.any(y % 1) and spread < 30 and draw.between(0, 2)
-    return {**args, "delta": draw.pick(1, 1, 2, 0.5) if whole else spread * draw.pick(*shares)}
+    return {"delta": draw.pick(1, 1, 2, 0.5) if whole else spread * draw.pick(*shares)}
 
 
-def with_bound(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def with_bound(draw: Draw, args: Drawn) -> Drawn:
     """Add the norm of a lasso solution, which may be on a knot or at either end, or another."""
     X, y = reduced(draw, args)
-    p, positive = X.shape[1], draw.options.positive
 
     def size(lam: float) -> float:
-        return float(
-            abs(approximate(X.T @ X, X.T @ y, np.full(p, lam), np.full(p, positive))).sum()
-        )
+        return float(abs(lasso_slopes(X.T @ X, X.T @ y, lam, draw.options.positive)).sum())
 
     whole = size(0) or 1.0
     shares = (draw.rng.random(), draw.rng.random(), draw.severity(-8, -2), draw.pick(1.01, 2, 100))
     others = (*(whole * share for share in shares), draw.pick(1.0, 0.5, 2.0, 10.0))
-    return {**args, "t": size(l1_penalty(draw, X, y)) if draw.between(0, 1) else draw.pick(*others)}
+    return {"t": size(l1_penalty(draw, X, y)) if draw.between(0, 1) else draw.pick(*others)}

@@ -71,7 +71,6 @@ LASSO_BOUND = Method(
     name="lasso-bound",
     summary="A minimiser of ‖y − Xb‖² subject to ‖b‖₁ ≤ t",
     arguments=(DESIGN, RESPONSE, Argument("t")),
-    returns=("coef",),
     reference=oracle.lasso_bound,
     exam=measure.LassoBoundExam,
     recipes=problems.PATH_RECIPES,
@@ -81,5 +80,3 @@ LASSO_BOUND = Method(
     iterative=True,
     complete=problems.with_bound,
 )
-
-METHODS = (LAR, LASSO_PATH, STAGEWISE_PATH, LINF_PATH, HUBER_PATH, LASSO_BOUND)

@@ -11,12 +11,12 @@ from ....oracle.exact.linalg import identity, solve, zeros
 from ....oracle.exact.numbers import Array
 from ....oracle.exact.values import elementwise
 from ...core.claims import (
+    admissible_part,
     asked_of,
     coef_of,
+    correlations_of,
     fitted_of,
-    gradient_of,
-    pull_of,
-    reach_of,
+    slope_correlations_of,
     slopes_of,
     soft,
     squares_of,
@@ -34,13 +34,13 @@ def _terms(lab: Lab) -> tuple[fmpq, fmpq]:
     return (fmpq(0), lam) if lab.problem.method.name == "ridge" else (lam, fmpq(0))
 
 
-def _optimal(lab: Lab, b: Array, pull: Array, l1: Any, name: str = "xⱼᵀr") -> Iterator[Claim]:
+def _optimal(lab: Lab, b: Array, corr: Array, l1: Any, name: str = "xⱼᵀr") -> Iterator[Claim]:
     if lab.options.positive:
         yield Claim("a slope's negative", -b, at_most=True)
     yield Claim(
-        name if lab.options.positive else f"|{name}|", reach_of(lab, pull), l1, at_most=True
+        name if lab.options.positive else f"|{name}|", admissible_part(lab, corr), l1, at_most=True
     )
-    yield Claim(f"bⱼ·({name})", b * pull, l1 * abs(b))
+    yield Claim(f"bⱼ·({name})", b * corr, l1 * abs(b))
 
 
 def _orthogonalised(lab: Lab) -> Array:
@@ -55,9 +55,9 @@ def _orthogonalised(lab: Lab) -> Array:
 def ridge_equations(lab: Lab) -> Iterator[Claim]:
     """``Xᵀr = λb``, and the intercept is free."""
     coef = coef_of(lab)
-    pushes = zeros(*coef.shape)
-    pushes[lab.options.slopes] = _terms(lab)[1] * slopes_of(lab, coef)
-    yield from stationary(lab, coef, pushes, " − λb")
+    target = zeros(*coef.shape)
+    target[lab.options.slopes] = _terms(lab)[1] * slopes_of(lab, coef)
+    yield from stationary(lab, coef, target, " − λb")
 
 
 @law("augmentation", applies=unconstrained)
@@ -109,7 +109,9 @@ def lasso_optimality(lab: Lab) -> Iterator[Claim]:
     """``xⱼᵀr − l2·bⱼ`` is ``l1·sign bⱼ`` where ``bⱼ ≠ 0``, and at most ``l1`` in size elsewhere."""
     (l1, l2), coef = _terms(lab), coef_of(lab)
     b = slopes_of(lab, coef)
-    yield from _optimal(lab, b, pull_of(lab, coef) - l2 * b, l1, "xⱼᵀr − l2·bⱼ" if l2 else "xⱼᵀr")
+    yield from _optimal(
+        lab, b, slope_correlations_of(lab, coef) - l2 * b, l1, "xⱼᵀr − l2·bⱼ" if l2 else "xⱼᵀr"
+    )
 
 
 @law("the coordinate update")
@@ -118,14 +120,16 @@ def fixed_point(lab: Lab) -> Iterator[Claim]:
     (l1, l2), coef = _terms(lab), coef_of(lab)
     b, squares = slopes_of(lab, coef), squares_of(lab, lab.X)[:, None]
     yield Claim(
-        "(‖xⱼ‖² + l2)·bⱼ", (squares + l2) * b, soft(lab, pull_of(lab, coef) + squares * b, l1)
+        "(‖xⱼ‖² + l2)·bⱼ",
+        (squares + l2) * b,
+        soft(lab, slope_correlations_of(lab, coef) + squares * b, l1),
     )
 
 
 @law("the largest penalty")
 def vanishing(lab: Lab) -> Iterator[Claim]:
     """The slopes are zero from ``l1 = ‖Xᵀy‖∞`` on."""
-    largest = reach_of(lab, lab.X.T @ (lab.W * lab.centred(lab.Y))).max()
+    largest = admissible_part(lab, lab.X.T @ (lab.W * lab.centred(lab.Y))).max()
     for l1 in (largest, 2 * largest) if largest > 0 else ():
         changes = {lab.problem.penalties[0]: l1}
         yield Claim(
@@ -201,7 +205,7 @@ def adaptive_optimality(lab: Lab) -> Iterator[Claim]:
     yield Claim("a slope whose least-squares value is zero", b[sizes == 0])
     factors = elementwise(lambda size: size and size**power, sizes)
     lam = lab.args["lam"].item()
-    yield from _optimal(lab, b, factors * pull_of(lab, coef), lam, "|bⱼ^ols|^ν·xⱼᵀr")
+    yield from _optimal(lab, b, factors * slope_correlations_of(lab, coef), lam, "|bⱼ^ols|^ν·xⱼᵀr")
 
 
 @law("indifference to units", rank="full")
@@ -219,7 +223,9 @@ def relaxed_optimality(lab: Lab) -> Iterator[Claim]:
     kept, coef = slopes_of(lab, first) != 0, coef_of(lab)
     b = slopes_of(lab, coef)
     yield Claim("a slope that the lasso drops", b[~kept])
-    yield from _optimal(lab, b[kept], pull_of(lab, coef)[kept], lab.args["lam2"].item())
+    yield from _optimal(
+        lab, b[kept], slope_correlations_of(lab, coef)[kept], lab.args["lam2"].item()
+    )
 
 
 @law("no relaxation", rank="full")
@@ -234,8 +240,8 @@ def grid_optimality(lab: Lab) -> Iterator[Claim]:
     """Each row meets the lasso's conditions at its own ``λ``, and has a free intercept."""
     for lam, row in zip(lab.args["lambdas"], lab.solve()["coefs"], strict=True):
         coef = row.reshape(len(row), -1)
-        yield from _optimal(lab, slopes_of(lab, coef), pull_of(lab, coef), lam)
-        yield Claim("Σwr", np.delete(gradient_of(lab, coef).got, lab.options.slopes, axis=0))
+        yield from _optimal(lab, slopes_of(lab, coef), slope_correlations_of(lab, coef), lam)
+        yield Claim("Σwr", np.delete(correlations_of(lab, coef), lab.options.slopes, axis=0))
 
 
 @law("indifference to the grid's order", rank="full")

@@ -9,12 +9,16 @@ from ....oracle.exact.numbers import Floats
 from ...core.budget import classify
 from ...core.exams.coefficients import one_by_one
 from ...core.exams.convex import ConvexExam, thresholds
-from ...core.numerics import by_qr, condition, singular_values
+from ...core.numerics import by_qr, condition, norm, singular_values
 from ...core.problem import Arrays
 from ...core.thresholds import Class, Standard
 
 CLEAR_OF_KNOTS = 0.03
 """The clearance at which a loosely converged lasso still keeps the right columns."""
+
+
+FAR_FROM_START = 0.1
+"""The error ``e`` at which no fair stopping rule accepts a warm start as it stands."""
 
 
 class GridExam(ConvexExam):
@@ -39,7 +43,7 @@ class GridExam(ConvexExam):
     def orthogonal(self) -> bool:
         coef, outputs = self.columns(self.expected), self.data.Y.shape[1]
         starts = (np.roll(coef, shift, axis=1) for shift in range(0, coef.shape[1], outputs))
-        return super().orthogonal and all(self.cold(start, coef) for start in starts)
+        return super().orthogonal and all(_cold(self, start, coef) for start in starts)
 
 
 class AdaptiveExam(ConvexExam):
@@ -113,5 +117,11 @@ class RelaxedExam(ConvexExam):
 
     @property
     def orthogonal(self) -> bool:
-        cold = self.cold(self._selection[0], self.columns(self.expected))
+        cold = _cold(self, self._selection[0], self.columns(self.expected))
         return super().orthogonal and cold and self._selection_clearance >= CLEAR_OF_KNOTS
+
+
+def _cold(exam: ConvexExam, start: Floats, coef: Floats) -> bool:
+    """Whether each column of a warm start is either the answer or plainly not."""
+    gaps = norm(exam.D[:, None] * (start - coef), axis=0)
+    return bool(((gaps == 0) | (gaps >= FAR_FROM_START * exam.scale(coef))).all())

@@ -32,8 +32,7 @@ def _formula(text: str, formula: Callable[[Floats, Floats, Floats], Any]) -> Mis
 
 
 def _soft(z: Any, lam: Floats) -> Floats:
-    soft: Floats = z - np.clip(z, -lam, lam)
-    return soft
+    return np.asarray(z - np.clip(z, -lam, lam))
 
 
 def _one_sweep(G: Floats, c: Floats, lam: Floats) -> Floats:

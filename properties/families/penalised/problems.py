@@ -1,10 +1,8 @@
 """The problems for ridge, the lasso and their variants."""
 
-from typing import Any
-
 import numpy as np
 
-from ...core.recipe import Draw
+from ...core.recipe import Draw, Drawn
 from ...core.thresholds import Class
 from ...generate import companions as c
 from ...generate import designs as d
@@ -25,48 +23,45 @@ QUADRATIC_RECIPES = (
     hard("dependent, barely penalised", 6, d.dependent_column),
     degenerate("dependent, unpenalised", 10, d.dependent_column),
 )
-"""For a penalty with one, which makes wide and singular designs ordinary."""
+"""For a penalty with a quadratic part, which makes wide and singular designs ordinary."""
 
 
-def ridge_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
-    return {**args, "lam": l2_penalty(draw, reduced(draw, args)[0])}
+def ridge_arguments(draw: Draw, args: Drawn) -> Drawn:
+    return {"lam": l2_penalty(draw, reduced(draw, args)[0])}
 
 
-def lasso_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
-    return {**args, "lam": l1_penalty(draw, *reduced(draw, args))}
+def lasso_arguments(draw: Draw, args: Drawn) -> Drawn:
+    return {"lam": l1_penalty(draw, *reduced(draw, args))}
 
 
-def net_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def net_arguments(draw: Draw, args: Drawn) -> Drawn:
     """The two are never both zero: libraries take their ratio."""
     X, y = reduced(draw, args)
     l2 = l2_penalty(draw, X)
     augmented = np.vstack([X, np.sqrt(l2) * np.eye(X.shape[1])]), np.pad(y, (0, X.shape[1]))
-    return {**args, "l1": l1_penalty(draw, *augmented) or float(not l2), "l2": l2}
+    return {"l1": l1_penalty(draw, *augmented) or float(not l2), "l2": l2}
 
 
-def adaptive_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def adaptive_arguments(draw: Draw, args: Drawn) -> Drawn:
     """On many columns ``ν`` is a fraction, since a whole one makes very long exact answers."""
     X, y = reduced(draw, args)
     nu = draw.pick(0.5, 1.5, 0.3, *[1.0, 1.0, 1.0, 2.0, 2.0] * (X.shape[1] <= 8))
     factors = abs(np.linalg.lstsq(X, y)[0]) ** nu
-    return {**args, "lam": l1_penalty(draw, X * factors, y), "nu": nu}
+    return {"lam": l1_penalty(draw, X * factors, y), "nu": nu}
 
 
-def relaxed_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def relaxed_arguments(draw: Draw, args: Drawn) -> Drawn:
     X, y = reduced(draw, args)
     lam = fraction_of(draw, abs(X.T @ y).max())
-    return {**args, "lam": lam, "lam2": lam * draw.pick(0, 0, 1, 0.5, *draw.rng.random(3))}
+    return {"lam": lam, "lam2": lam * draw.pick(0, 0, 1, 0.5, *draw.rng.random(3))}
 
 
-def grid_arguments(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def grid_arguments(draw: Draw, args: Drawn) -> Drawn:
     """Falling, rising, in no order, or with a repeat."""
     X, y = reduced(draw, args)
     grid = np.array([l1_penalty(draw, X, y) for _ in range(draw.pick(1, 2, 2, 3, 3, 5))])
     rising = np.sort(grid)
-    return {
-        **args,
-        "lambdas": draw.pick(rising[::-1], rising[::-1], rising, grid, grid[[0, -1, 0]]),
-    }
+    return {"lambdas": draw.pick(rising[::-1], rising[::-1], rising, grid, grid[[0, -1, 0]])}
 
 
 SPARSE_RECIPES = without(PENALISED_RECIPES, Class.SCALED)

@@ -2,14 +2,7 @@
 
 from dataclasses import replace
 
-from ....oracle.families.penalised import (
-    adaptive_lasso,
-    elastic_net,
-    lasso,
-    lasso_grid,
-    relaxed_lasso,
-    ridge,
-)
+from ....oracle.families import penalised as exact
 from ...core.definition import DESIGN, LAM, RESPONSE, Argument
 from ...core.exams.convex import ConvexExam
 from ...core.method import Method
@@ -26,8 +19,7 @@ RIDGE = Method(
     name="ridge",
     summary="The minimiser of ‖y − Xb‖² + lam·‖b‖²",
     arguments=(DESIGN, RESPONSE, LAM),
-    returns=("coef",),
-    reference=ridge,
+    reference=exact.ridge,
     exam=ConvexExam,
     recipes=problems.QUADRATIC_RECIPES,
     laws=(
@@ -48,8 +40,7 @@ LASSO = Method(
     name="lasso",
     summary="Any minimiser of ½‖y − Xb‖² + lam·‖b‖₁",
     arguments=RIDGE.arguments,
-    returns=("coef",),
-    reference=lasso,
+    reference=exact.lasso,
     exam=ConvexExam,
     recipes=problems.SPARSE_RECIPES,
     laws=(*_LASSO_LAWS, *_NET_LAWS),
@@ -64,7 +55,7 @@ ELASTIC_NET = replace(
     name="elastic-net",
     summary="The minimiser of ½‖y − Xb‖² + l1·‖b‖₁ + ½·l2·‖b‖²",
     arguments=(DESIGN, RESPONSE, replace(LAM, name="l1"), replace(LAM, name="l2")),
-    reference=elastic_net,
+    reference=exact.elastic_net,
     recipes=thinned(without(problems.QUADRATIC_RECIPES, Class.SCALED), 0.8),
     laws=(*_LASSO_LAWS, laws.augmentation, *_NET_LAWS),
     mistakes=mistakes.ELASTIC_NET,
@@ -76,7 +67,7 @@ ADAPTIVE_LASSO = replace(
     name="adaptive-lasso",
     summary="The minimiser of ½‖y − Xb‖² + lam·Σ |bⱼ|/|bⱼ^ols|^nu",
     arguments=(*LASSO.arguments, Argument("nu")),
-    reference=adaptive_lasso,
+    reference=exact.adaptive_lasso,
     exam=measure.AdaptiveExam,
     recipes=thinned(without(problems.SPARSE_RECIPES, Class.DEGENERATE), 0.7),
     laws=(laws.adaptive_optimality, laws.unit_free, *_SHARED_LAWS),
@@ -89,7 +80,7 @@ RELAXED_LASSO = replace(
     name="relaxed-lasso",
     summary="The lasso at lam2, on the columns that the lasso at lam keeps",
     arguments=(*LASSO.arguments, replace(LAM, name="lam2")),
-    reference=relaxed_lasso,
+    reference=exact.relaxed_lasso,
     exam=measure.RelaxedExam,
     recipes=thinned(problems.SPARSE_RECIPES, 0.6),
     laws=(laws.relaxed_optimality, laws.no_relaxation, *_SHARED_LAWS),
@@ -103,12 +94,10 @@ LASSO_GRID = replace(
     summary="The lasso at each of lambdas, one row for each in the order given",
     arguments=(DESIGN, RESPONSE, Argument("lambdas", ("L",), penalty=True)),
     returns=("coefs",),
-    reference=lasso_grid,
+    reference=exact.lasso_grid,
     exam=measure.GridExam,
     recipes=thinned(problems.SPARSE_RECIPES, 0.45),
     laws=(laws.grid_optimality, laws.grid_order, laws.weight_scale),
     mistakes=mistakes.LASSO_GRID,
     complete=problems.grid_arguments,
 )
-
-METHODS = (RIDGE, LASSO, ELASTIC_NET, ADAPTIVE_LASSO, RELAXED_LASSO, LASSO_GRID)

@@ -8,17 +8,8 @@ from flint import fmpq
 from .... import oracle
 from ....oracle.exact.linalg import identity, solve
 from ....oracle.exact.numbers import Array, rationals
-from ...core.claims import coef_of, gradient_of, rss_of
+from ...core.claims import coef_of, correlations_of, rss_of
 from ...core.law import Claim, Lab, centre, law
-
-
-def gradient(lab: Lab, coef: Array) -> Array:
-    gradient: Array = gradient_of(lab, coef).got
-    return gradient
-
-
-def _count(lab: Lab, name: str) -> int:
-    return int(lab.problem[name])
 
 
 def _on_orthogonal_columns(lab: Lab) -> tuple[Array, Array]:
@@ -34,7 +25,7 @@ def _on_orthogonal_columns(lab: Lab) -> tuple[Array, Array]:
 @law("the size of the subset")
 def subset_size(lab: Lab) -> Iterator[Claim]:
     """At most ``k`` slopes are not zero."""
-    k = _count(lab, "k")
+    k = int(lab.problem["k"])
     for slopes in coef_of(lab)[lab.options.slopes].T:
         ranked = slopes[np.argsort(-abs(centre(slopes)))]
         yield Claim(f"a slope past the {k} largest", ranked[k:])
@@ -44,7 +35,7 @@ def subset_size(lab: Lab) -> Iterator[Claim]:
 def refitting(lab: Lab) -> Iterator[Claim]:
     """The residual is orthogonal to each column in use."""
     b = coef_of(lab)
-    yield Claim("bⱼ·xⱼᵀr", b * gradient(lab, b))
+    yield Claim("bⱼ·xⱼᵀr", b * correlations_of(lab, b))
 
 
 @law("hard thresholding")
@@ -52,15 +43,15 @@ def hard_thresholding(lab: Lab) -> Iterator[Claim]:
     """On orthogonal columns of equal length, the ``k`` largest least-squares slopes are kept."""
     slopes, free = _on_orthogonal_columns(lab)
     yield Claim("bⱼ·(bⱼ − its least-squares value)", slopes * (slopes - free))
-    largest = np.sort(free * free, axis=0)[::-1][: _count(lab, "k")]
+    largest = np.sort(free * free, axis=0)[::-1][: int(lab.problem["k"])]
     yield Claim("‖b‖²", (slopes * slopes).sum(axis=0), largest.sum(axis=0))
 
 
 @law("the fall of RSS with k")
 def falling_rss(lab: Lab) -> Iterator[Claim]:
     """RSS never rises with ``k``, and at ``k = p`` is that of least squares."""
-    k, p = _count(lab, "k"), lab.X.shape[1]
-    yield Claim("Xᵀr at k = p", gradient(lab, coef_of(lab, k=p)))
+    k, p = int(lab.problem["k"]), lab.X.shape[1]
+    yield Claim("Xᵀr at k = p", correlations_of(lab, coef_of(lab, k=p)))
     if k < p:
         larger = rss_of(lab, coef_of(lab, k=k + 1))
         yield Claim("RSS at k + 1", larger, rss_of(lab, coef_of(lab)), at_most=True)
@@ -71,7 +62,7 @@ def beats_stepwise(lab: Lab) -> Iterator[Claim]:
     """Neither stepwise search finds ``k`` columns with less RSS."""
     rss = rss_of(lab, coef_of(lab))
     for search in (oracle.forward_stepwise, oracle.backward_stepwise):
-        yield Claim("RSS", rss, lab.ask(search, _count(lab, "k")).rss.entries(), at_most=True)
+        yield Claim("RSS", rss, lab.ask(search, int(lab.problem["k"])).rss.entries(), at_most=True)
 
 
 @law("the lead of best subset")
@@ -87,8 +78,8 @@ def trails_best_subset(lab: Lab) -> Iterator[Claim]:
 def steepest_step(lab: Lab) -> Iterator[Claim]:
     """One more step lowers RSS by at least ``⟨xⱼ,r⟩²/‖xⱼ‖²``, whichever ``j`` is."""
     b = coef_of(lab)
-    fall = rss_of(lab, b) - rss_of(lab, coef_of(lab, steps=_count(lab, "steps") + 1))
-    inner = gradient(lab, b)[lab.options.slopes]
+    fall = rss_of(lab, b) - rss_of(lab, coef_of(lab, steps=int(lab.problem["steps"]) + 1))
+    inner = correlations_of(lab, b)[lab.options.slopes]
     squares = lab.problem.exam.answer.data.moments.xx.diagonal()[:, None]
     yield Claim("⟨xⱼ,r⟩²", inner * inner, squares * fall, at_most=True)
 
@@ -99,7 +90,7 @@ def convergence(lab: Lab) -> Iterator[Claim]:
     moments = lab.problem.exam.answer.data.moments
     G, least = moments.xx, lab.ask(oracle.ols).rss.entries()
     rate = 1 - 1 / (len(G) * G.diagonal() @ solve(G, identity(len(G))).diagonal())
-    bound = (moments.yy.diagonal() - least) * rate ** _count(lab, "steps")
+    bound = (moments.yy.diagonal() - least) * rate ** int(lab.problem["steps"])
     yield Claim("RSS above its minimum", rss_of(lab, coef_of(lab)) - least, bound, at_most=True)
 
 
@@ -109,7 +100,7 @@ def small_steps(lab: Lab) -> Iterator[Claim]:
     slopes, eps = coef_of(lab)[lab.options.slopes], lab.args["eps"].item()
     counts = ((slope / (eps or 1) + fmpq(1, 2)).floor() for slope in centre(slopes).flat)
     yield Claim("a slope", slopes.ravel(), [eps * count for count in counts])
-    yield Claim("‖b‖₁", abs(slopes).sum(axis=0), eps * _count(lab, "steps"), at_most=True)
+    yield Claim("‖b‖₁", abs(slopes).sum(axis=0), eps * int(lab.problem["steps"]), at_most=True)
 
 
 @law("the limit of small steps")

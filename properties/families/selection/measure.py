@@ -16,7 +16,7 @@ from ....oracle.errors import UndecidedError
 from ....oracle.exact.linalg import product
 from ....oracle.exact.numbers import Floats, rational, rationals
 from ....oracle.exact.rounding import rounded
-from ...core.budget import classify, classify_singular
+from ...core.budget import classify_singular
 from ...core.exams.coefficients import CoefficientExam, centred, with_intercept
 from ...core.numerics import by_qr, condition, norm, relative, singular_values
 from ...core.problem import Arrays, Problem
@@ -41,12 +41,8 @@ class ChoiceExam(CoefficientExam):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self.data, self.basis = self.answer.data, list(design_basis(self.answer.data))
-        self.outcomes: list[list[Candidate]] = []
+        self.candidates: list[list[Candidate]] = []
         """For each output."""
-        try:
-            self.standard = self._classify()
-        except UndecidedError:
-            self.standard = Standard(Class.SKIPPED, condition(singular_values(self.A)))
 
     @abstractmethod
     def explore(self, output: int, kappa: float) -> list[Candidate]:
@@ -68,16 +64,19 @@ class ChoiceExam(CoefficientExam):
     def full_rank(self) -> bool:
         return len(self.basis) == len(self.D)
 
-    def _classify(self) -> Standard:
+    def classify(self) -> Standard:
         if self.full_rank:
             standard = Standard(Class.HARD, condition(singular_values(self.A)))
         else:
             standard = classify_singular(self.A, self.basis, self.precision)
         if standard.class_ is Class.SKIPPED or standard.condition > self.precision.hard_condition:
             return Standard(Class.SKIPPED, standard.condition)
-        self.outcomes = [self.explore(i, standard.condition) for i in range(self.Y.shape[1])]
+        try:
+            self.candidates = [self.explore(i, standard.condition) for i in range(self.Y.shape[1])]
+        except UndecidedError:
+            return Standard(Class.SKIPPED, condition(singular_values(self.A)))
         if self.full_rank:
-            standard = classify(self.A, self.Y, self.precision, self.sensitivity)
+            standard = super().classify()
         standard = self.refined(standard)
         if standard.class_ is Class.SCALED or standard.limit >= LARGEST_BUDGET:
             return Standard(Class.SKIPPED, standard.condition)
@@ -90,8 +89,8 @@ class ChoiceExam(CoefficientExam):
         """How far the right answers lie from the oracle's."""
         exact = self.columns(self.expected)
         return max(
-            self.gap_in(i, np.hstack([outcome.coef for outcome in outcomes]), exact[:, [i]])
-            for i, outcomes in enumerate(self.outcomes)
+            self.gap_in(i, np.hstack([candidate.coef for candidate in candidates]), exact[:, [i]])
+            for i, candidates in enumerate(self.candidates)
         )
 
     def gap_in(self, output: int, coef: Floats, target: Floats) -> float:
@@ -101,23 +100,23 @@ class ChoiceExam(CoefficientExam):
             return relative(norm(self.D[:, None] * (coef - target), axis=0), size)
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
-        """The choices are held fixed: ties are allowed for apart."""
+        """The choices are held fixed: ties are allowed for separately."""
         return max(
             self.gap_in(i, self.follow(route, A, Y[..., [i]]), coef)
-            for i, outcomes in enumerate(self.outcomes)
-            for route, coef in outcomes
+            for i, candidates in enumerate(self.candidates)
+            for route, coef in candidates
         )
 
-    def miss(self, output: int, coef: Floats, outcome: Candidate) -> float:
-        return self.gap_in(output, coef, outcome.coef)
+    def miss(self, output: int, coef: Floats, candidate: Candidate) -> float:
+        return self.gap_in(output, coef, candidate.coef)
 
     def error(self, result: Arrays) -> float:
-        if not self.outcomes:
+        if not self.candidates:
             return super().error(result)
         coef = self.columns(result)
         return max(
-            min(self.miss(i, coef[:, [i]], outcome) for outcome in outcomes)
-            for i, outcomes in enumerate(self.outcomes)
+            min(self.miss(i, coef[:, [i]], candidate) for candidate in candidates)
+            for i, candidates in enumerate(self.candidates)
         )
 
     @property
@@ -162,11 +161,11 @@ class SubsetExam(ChoiceExam):
         return used
 
     def refined(self, standard: Standard) -> Standard:
-        """The rank of each subset must be as plain to see as that of the whole design."""
+        """The rank of each subset must be as clear as that of the whole design."""
         if self.full_rank:
             return standard
         fits = self.answer.searches[0].fits
-        for subset in {route for outcomes in self.outcomes for route, _ in outcomes if route}:
+        for subset in {route for candidates in self.candidates for route, _ in candidates if route}:
             used = self._used(subset)
             basis = np.flatnonzero(self._used(fits.fit(subset)[0])[used]).tolist()
             part = classify_singular(self.A[:, used], basis, self.precision)
@@ -175,14 +174,14 @@ class SubsetExam(ChoiceExam):
             standard = replace(standard, decisive=standard.decisive and part.decisive)
         return standard
 
-    def miss(self, output: int, coef: Floats, outcome: Candidate) -> float:
+    def miss(self, output: int, coef: Floats, candidate: Candidate) -> float:
         if self.full_rank:
-            return super().miss(output, coef, outcome)
-        used = self._used(outcome.route)[:, None]
-        stray = self.gap_in(output, np.where(used, outcome.coef, coef), outcome.coef)
+            return super().miss(output, coef, candidate)
+        used = self._used(candidate.route)[:, None]
+        stray = self.gap_in(output, np.where(used, candidate.coef, coef), candidate.coef)
         if stray > self.standard.limit:
             return stray
-        step, q = rationals(coef) - rationals(outcome.coef), len(coef)
+        step, q = rationals(coef) - rationals(candidate.coef), len(coef)
         square = rounded(product(step.T, product(self.data.gram[:q, :q], step)))
         return max(stray, relative(np.sqrt(square), norm(self.Y[:, output])))
 
@@ -190,14 +189,14 @@ class SubsetExam(ChoiceExam):
 class StagewiseExam(ChoiceExam):
     """The steps are taken again in floats, along every column that is best to within rounding.
 
-    A route is a tuple of (column, sign). The oracle's own answer is always among the outcomes.
+    A route is a tuple of (column, sign). The oracle's own answer is always among the candidates.
     """
 
     def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
         self.steps = int(problem["steps"])
         self.eps = float(problem["eps"]) if "eps" in problem.args else None
         self._drift = 0.0
-        super().__init__(problem)
 
     def explore(self, output: int, kappa: float) -> list[Candidate]:
         options, y = self.problem.options, self.Y[:, output]
@@ -231,7 +230,7 @@ class StagewiseExam(ChoiceExam):
             for _, route in places
         ]
         exact = self.columns(self.expected)[:, [output]]
-        nearest = min(found, key=lambda outcome: self.gap_in(output, outcome.coef, exact))
+        nearest = min(found, key=lambda candidate: self.gap_in(output, candidate.coef, exact))
         return [Candidate(nearest.route, exact), *(o for o in found if o is not nearest)]
 
     def _choices(self, scores: Floats, tie: float, left: int) -> list[tuple[int, int]]:

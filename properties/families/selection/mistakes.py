@@ -28,8 +28,7 @@ def _largest(score: Callable[[Floats, Floats], Floats]) -> Rule:
 
 def _t_scores(X: Floats, y: Floats) -> Floats:
     inverse = np.asarray(np.linalg.pinv(X), float)
-    scores: Floats = inverse @ y / norm(inverse, axis=1)
-    return scores
+    return np.asarray(inverse @ y / norm(inverse, axis=1))
 
 
 def _adding(X: Floats, y: Floats, k: int, by_correlation: bool = False) -> Floats:
@@ -86,10 +85,12 @@ def _right_step(inner: float, length: float, eps: float | None = None) -> float:
     return inner / length**2 if eps is None else eps * float(np.sign(inner))
 
 
+_USUAL = (*WEIGHT_MISTAKES, *INTERCEPT_MISTAKES, squared_condition)
+
 # Rules that often agree share a sentence, which is true of each.
 _BY_SLOPE = "Columns are ranked by the size of their slopes, which suits only orthonormal ones."
 
-SUBSET_MISTAKES = (
+_SUBSET = (
     one_off("k", -1, "It keeps k − 1 columns. An intercept does not count toward k."),
     one_off("k", 1, "It keeps k + 1 columns."),
     another_rule(_BY_SLOPE, _largest(least_squares)),
@@ -98,30 +99,11 @@ SUBSET_MISTAKES = (
         "It keeps the k columns most correlated with y, ignoring what they share.",
         _largest(lambda X, y: X.T @ y / norm(X, axis=0)),
     ),
+    *_USUAL,
 )
 
-GREEDY_MISTAKES = tuple(
-    another_rule("It starts from no columns, and adds them greedily, one at a time.", rule)
-    for rule in (_adding, partial(_adding, by_correlation=True))
-)
 
-MATCHING_PURSUIT = another_rule(
-    "It adds the column most correlated with the residual, not the one that lowers the refitted "
-    "RSS most: this is orthogonal matching pursuit.",
-    partial(_adding, by_correlation=True),
-)
-
-RANKED_ONCE = another_rule(
-    "It keeps the k largest t scores of the full model, and never ranks them anew.",
-    _largest(_t_scores),
-)
-
-AIC_MISTAKES = (
-    another_rule("A column costs log n, not 2: this is BIC.", partial(_by_criterion, bic=True)),
-    another_rule("It never drops a column.", partial(_by_criterion, drops=False)),
-)
-
-STAGEWISE_MISTAKES = (
+_STAGEWISE = (
     one_off("steps", -1, "It takes one step too few."),
     one_off("steps", 1, "It takes one step too many."),
     another_rule(
@@ -132,17 +114,53 @@ STAGEWISE_MISTAKES = (
         "The column is chosen by ⟨xⱼ,r⟩ with its sign, not by its absolute value.",
         _stepping(np.divide, _right_step),
     ),
+    *_USUAL,
 )
 
-FULL_STEP_MISTAKES = tuple(
+
+BEST_SUBSET = (
+    *(
+        another_rule("It starts from no columns, and adds them greedily, one at a time.", rule)
+        for rule in (_adding, partial(_adding, by_correlation=True))
+    ),
+    *_SUBSET,
+)
+
+FORWARD_STEPWISE = (
     another_rule(
-        "The step is ⟨xⱼ,r⟩ without ‖xⱼ‖², which holds only for columns of unit length.",
-        _stepping(score, lambda inner, _: inner),
-    )
-    for score in (_right_score, _bare_score)
+        "It adds the column most correlated with the residual, not the one that lowers the "
+        "refitted RSS most: this is orthogonal matching pursuit.",
+        partial(_adding, by_correlation=True),
+    ),
+    *_SUBSET,
 )
 
-SMALL_STEP_MISTAKES = (
+BACKWARD_STEPWISE = (
+    another_rule(
+        "It keeps the k largest t scores of the full model, and never ranks them anew.",
+        _largest(_t_scores),
+    ),
+    *BEST_SUBSET,
+)
+
+STEPWISE = (
+    another_rule("A column costs log n, not 2: this is BIC.", partial(_by_criterion, bic=True)),
+    another_rule("It never drops a column.", partial(_by_criterion, drops=False)),
+    *_USUAL,
+)
+
+FORWARD_STAGEWISE = (
+    *(
+        another_rule(
+            "The step is ⟨xⱼ,r⟩ without ‖xⱼ‖², which holds only for columns of unit length.",
+            _stepping(score, lambda inner, _: inner),
+        )
+        for score in (_right_score, _bare_score)
+    ),
+    *_STAGEWISE,
+)
+
+INCREMENTAL_STAGEWISE = (
     another_rule(
         "The step is eps/‖xⱼ‖: it is taken on columns scaled to unit length.",
         _stepping(_right_score, lambda inner, length, eps: eps * np.sign(inner) / length),
@@ -151,18 +169,5 @@ SMALL_STEP_MISTAKES = (
         "The step is eps times the full step, not eps times its sign: this is boosting.",
         _stepping(_right_score, lambda inner, length, eps: eps * inner / length**2),
     ),
+    *_STAGEWISE,
 )
-
-_USUAL = (*WEIGHT_MISTAKES, *INTERCEPT_MISTAKES, squared_condition)
-
-BEST_SUBSET = (*GREEDY_MISTAKES, *SUBSET_MISTAKES, *_USUAL)
-
-FORWARD_STEPWISE = (MATCHING_PURSUIT, *SUBSET_MISTAKES, *_USUAL)
-
-BACKWARD_STEPWISE = (RANKED_ONCE, *GREEDY_MISTAKES, *SUBSET_MISTAKES, *_USUAL)
-
-STEPWISE = (*AIC_MISTAKES, *_USUAL)
-
-FORWARD_STAGEWISE = (*FULL_STEP_MISTAKES, *STAGEWISE_MISTAKES, *_USUAL)
-
-INCREMENTAL_STAGEWISE = (*SMALL_STEP_MISTAKES, *STAGEWISE_MISTAKES, *_USUAL)

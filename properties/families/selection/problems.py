@@ -1,12 +1,10 @@
 """The problems for subset selection and stagewise regression."""
 
-from typing import Any
-
 import numpy as np
 
 from ....oracle.exact.numbers import Floats
 from ...core.numerics import column_norms, norm
-from ...core.recipe import Draw, Recipe
+from ...core.recipe import Draw, Drawn, Recipe
 from ...core.thresholds import Class
 from ...generate import companions as c
 from ...generate import designs as d
@@ -34,24 +32,22 @@ def _twin_response(draw: Draw, X: Floats) -> Floats:
 
 
 def _twin_weights(draw: Draw, X: Floats) -> Floats:
-    return np.tile(c.everyday_weights(draw, X[: len(X) // 2]), 2)
+    return np.tile(c.typical_weights(draw, X[: len(X) // 2]), 2)
 
 
 def _equal_effects(draw: Draw, X: Floats) -> Floats:
-    y: Floats = X @ draw.rng.choice([-2, -1, 1, 2], X.shape[1]) + X.prod(axis=1)
-    return y
+    return np.asarray(X @ draw.rng.choice([-2, -1, 1, 2], X.shape[1]) + X.prod(axis=1))
 
 
 def _decoy(draw: Draw) -> Floats:
-    """The last column is nearly the sum of the first two: a greedy search takes it, and regrets."""
+    """The last column is nearly the sum of the first two: a greedy search wrongly takes it."""
     X = draw.normal(draw.between(10, 30), draw.between(3, 6))
     X[:, -1] = X[:, 0] + X[:, 1] + 0.5 * X[:, -1]
     return X
 
 
 def _decoy_response(draw: Draw, X: Floats) -> Floats:
-    y: Floats = X[:, 0] + X[:, 1] + draw.pick(0.05, 0.2) * draw.normal(len(X))
-    return y
+    return np.asarray(X[:, 0] + X[:, 1] + draw.pick(0.05, 0.2) * draw.normal(len(X)))
 
 
 def _entangled(draw: Draw) -> Floats:
@@ -61,7 +57,7 @@ def _entangled(draw: Draw) -> Floats:
 
 
 def _faint_difference(draw: Draw) -> Floats:
-    """The last column all but repeats the first, so a rank cut-off would drop it."""
+    """The last column nearly repeats the first, so a rank cut-off would drop it."""
     X = draw.normal(draw.between(6, 20), draw.between(3, 5))
     X[:, -1] = X[:, 0] + X[:, -1] / draw.severity(8, 10)
     return X
@@ -70,8 +66,7 @@ def _faint_difference(draw: Draw) -> Floats:
 def _along_the_difference(draw: Draw, X: Floats) -> Floats:
     """Only a model with both columns fits this."""
     step = X[:, -1] - X[:, 0]
-    y: Floats = X[:, 0] + step / (abs(step).max() or 1) + 0.01 * draw.normal(len(X))
-    return y
+    return X[:, 0] + step / (abs(step).max() or 1) + 0.01 * draw.normal(len(X))
 
 
 def _tied(name: str, target: Class) -> tuple[Recipe, ...]:
@@ -104,18 +99,18 @@ RECIPES = (
 )
 
 
-def with_k(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def with_k(draw: Draw, args: Drawn) -> Drawn:
     p = args["X"].shape[1]
     inside = draw.between(1, max(p - 1, 1))
-    return {**args, "k": draw.pick(0, p, p, max(p - 1, 1), *[inside] * 8)}
+    return {"k": draw.pick(0, p, p, max(p - 1, 1), *[inside] * 8)}
 
 
-def with_steps(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def with_steps(draw: Draw, args: Drawn) -> Drawn:
     few, many = draw.between(2, 8), draw.between(9, 30)
-    return {**args, "steps": draw.pick(0, 1, 2, args["X"].shape[1], *[few] * 6, many, many)}
+    return {"steps": draw.pick(0, 1, 2, args["X"].shape[1], *[few] * 6, many, many)}
 
 
-def with_eps(draw: Draw, args: dict[str, Any]) -> dict[str, Any]:
+def with_eps(draw: Draw, args: Drawn) -> Drawn:
     """Steps that fall short of the fit, reach it and swing about it, or overshoot at once."""
     X, y = (args[name] - draw.ones * args[name].mean(axis=0) for name in ("X", "y"))
     slope = norm(y) / column_norms(X).max() or 1.0

@@ -16,7 +16,6 @@ BEST_SUBSET = Method(
     name="best-subset",
     summary="Least squares on the k columns with the least RSS",
     arguments=(DESIGN, RESPONSE, Argument("k", whole=True)),
-    returns=("coef",),
     reference=selection.best_subset,
     exam=measure.SubsetExam,
     recipes=problems.RECIPES,
@@ -53,7 +52,7 @@ STEPWISE = replace(
     recipes=without(problems.RECIPES, "equal effects, several answers"),
     laws=(laws.refitting, laws.trails_best_subset),
     mistakes=mistakes.STEPWISE,
-    complete=lambda _, args: args,
+    complete=lambda draw, data: {},
 )
 
 FORWARD_STAGEWISE = replace(
@@ -79,13 +78,4 @@ INCREMENTAL_STAGEWISE = replace(
     mistakes=mistakes.INCREMENTAL_STAGEWISE,
     borrows=(),
     complete=problems.with_eps,
-)
-
-METHODS = (
-    BEST_SUBSET,
-    FORWARD_STEPWISE,
-    BACKWARD_STEPWISE,
-    STEPWISE,
-    FORWARD_STAGEWISE,
-    INCREMENTAL_STAGEWISE,
 )

@@ -64,8 +64,8 @@ def test_under_a_slack_bound_any_least_squares_fit_within_it_passes():
 @pytest.mark.parametrize("name", ["ridge-bound", "group-lasso", "bridge"])
 def test_one_newton_step_moves_the_answer_as_the_oracle_does(name, positive):
     method, rng = all_methods()[name], np.random.default_rng(0)
-    (family,) = (f for f in method.recipes if f.name == "entangled")
-    for problem in deck.deal(method, method.options(positive=positive), family, 0, 1):
+    (recipe,) = (f for f in method.recipes if f.name == "entangled")
+    for problem in deck.deal(method, method.options(positive=positive), recipe, 0, 1):
         if (exam := problem.exam).answer.is_global and problem.args.get("q", 1) >= 1:
             X, Y = (part + 1e-7 * rng.normal(size=part.shape) for part in (exam.A, exam.Y))
             exact = CoefficientExam.slopes(exam, X, Y)

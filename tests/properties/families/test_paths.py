@@ -120,8 +120,8 @@ def test_each_law_tells_its_path_from_another(law, method, instead):
 
 def test_most_reversals_have_a_column_that_leaves():
     method = method_named("lasso-path")
-    (family,) = (family for family in method.recipes if family.name == "reversals")
-    hand = deck.deal(method, method.options(), family, seed=0, scale=1)
+    (recipe,) = (recipe for recipe in method.recipes if recipe.name == "reversals")
+    hand = deck.deal(method, method.options(), recipe, seed=0, scale=1)
     assert sum(min(problem.exam.answer.events) < 0 for problem in hand) >= 30
 
 

@@ -7,7 +7,6 @@ from penalised import lasso, ridge
 
 import lsqcert
 from lsqcert.properties import method_named, pose
-from lsqcert.properties.core.exams.convex import _resolve
 from lsqcert.properties.core.thresholds import Class
 from lsqcert.properties.generate import deck
 
@@ -74,17 +73,22 @@ def test_the_relaxed_lasso_is_not_judged_where_it_jumps(lam):
     assert pose("lasso", X=L, y=Y, lam=lam).exam.standard.class_ is Class.ORDINARY
 
 
-def test_a_perturbed_solve_survives_the_wrong_signs():
-    X, y = np.array(L, float), np.array(Y, float)
-    for signs in ([1, 1], [0, 1], [-1, 0], [0, 0]):
-        assert _resolve(X, y, np.ones(2), np.array(signs), False) == pytest.approx([5 / 6, 1 / 2])
+@pytest.mark.parametrize("y", [Y, [0, 3, 6], [-9, 0, 2], [0, 0, 0]])
+def test_a_perturbed_solve_is_right_when_its_signs_differ_from_the_answers(y):
+    exam = pose("lasso", X=L, y=y, lam=1).exam
+    slopes = exam.slopes(np.array(L, float), np.array(Y, float)[:, None])
+    assert slopes.ravel() == pytest.approx([5 / 6, 1 / 2])
+
+
+def test_a_grid_with_several_outputs_can_be_orthogonal():
+    assert pose("lasso-grid", X=EYE, y=[[4, 6], [0.5, 0.5]], lambdas=[2, 1]).exam.orthogonal
 
 
 def test_the_deck_holds_each_edge_of_the_penalty():
     method = method_named("lasso")
-    (family,) = (f for f in method.recipes if f.name == "small integers")
+    (recipe,) = (f for f in method.recipes if f.name == "small integers")
     edges = set()
-    for problem in deck.deal(method, method.options(), family, 0, 2):
+    for problem in deck.deal(method, method.options(), recipe, 0, 2):
         fit, lam = problem.exam.answer, problem["lam"]
         pull = abs(problem["X"].astype(int).astype(object).T @ fit.residuals.entries())
         idle = fit.coef.entries() == 0
