@@ -4,21 +4,11 @@ from pathlib import Path
 
 from lsqcert.properties import all_methods
 
-HERE = Path(__file__).parent
 HEAD = """\
 # Methods
 
-`X` is n×p, and nothing is centred or scaled unless stated. The signature is what a subject
-implements. The oracle's function of the same name, with `_` for `-`, takes the same arguments,
-and the options as the keywords `intercept=`, `weights=` and `positive=`.
-
-- **intercept**: `X` has no column of ones. The intercept is in no penalty, bound, norm or count.
-- **weights**: `w ≥ 0` comes straight after `y`, weights every sum over rows, and is never
-  normalised.
-- **outputs**: `y` is n×K, and the coefficients are p×K.
-- **positive**: the slopes are held at or above zero.
-
-`lsqcert methods NAME` lists a method's laws.
+[The conventions](methods/conventions.md) explain the options and lead to each family's page.
+`lsqcert methods NAME` lists a method's laws. `python docs/generate.py` writes this table.
 
 | Method | Signature | Answer | Options |
 |---|---|---|---|
@@ -35,15 +25,8 @@ def page() -> str:
             ", ".join(method.accepts),
         )
         rows.append(f"| {' | '.join(cells)} |\n")
-    links = []
-    for path in sorted((HERE / "methods").glob("*.md")):
-        title = path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
-        links.append(f"- [{title}](methods/{path.name})\n")
-    tail = "\nWhat is proved and how answers are judged is in [the oracle](oracle.md) and\n"
-    return "".join(
-        [HEAD, *rows, tail, "[verdicts](verdicts.md) for least squares, and in:\n\n", *links]
-    )
+    return HEAD + "".join(rows)
 
 
 if __name__ == "__main__":
-    (HERE / "methods.md").write_text(page(), encoding="utf-8")
+    Path(__file__).with_name("methods.md").write_text(page(), encoding="utf-8")

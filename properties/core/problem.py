@@ -71,8 +71,8 @@ class Problem:
     def examine(self) -> "Exam":
         """Make the exam without keeping it in the shared cache, which suits large data."""
         exam: Exam = self.method.exam(self)
-        vars(self)["exam"] = exam
         exam.standard  # noqa: B018  (a problem that cannot be classed makes no exam)
+        vars(self)["exam"] = exam
         return exam
 
     @cached_property
