@@ -15,6 +15,8 @@ from .terminal import variant
 
 LOCK_SECONDS = 60
 """How long an update waits for another. Each holds the lock only to read and write the file."""
+NOTE = "The baseline"
+"""How each note about a comparison begins."""
 
 
 class Baseline:
@@ -76,10 +78,10 @@ def compared(result: Result, stored: Result) -> Result:
     """Return the result with its regressions, and with notes on what it was compared with."""
     notes = list(result.notes)
     if stored.subject != result.subject:
-        notes.append(f"The baseline compared is that of {stored.subject}, its only result.")
+        notes.append(f"{NOTE} compared is that of {stored.subject}, its only result.")
     if stored.findings and not stored.outcomes:
         notes.append(
-            "The baseline does not record which generated problems failed. Update it, so that "
+            f"{NOTE} does not record which generated problems failed. Update it, so that "
             "its failures cannot hide new ones."
         )
     return replace(result, regressions=regressions(result, stored), notes=notes)

@@ -147,9 +147,9 @@ class Result:
     """How many came from the corpus, the deck, the laws and the search around near misses."""
     classes: dict[str, int]
     refusals: int
-    """Problems that are not ordinary, on which it failed loudly."""
+    """Problems that are not ordinary, on which it raised, warned or returned NaN."""
     skipped: int
-    """Problems past the limits of every class."""
+    """Problems too ill conditioned to judge."""
     headroom: float | None
     """The largest error that passed, as a share of what its problem allowed."""
     laws: dict[str, dict[str, int]]
@@ -160,7 +160,7 @@ class Result:
     checks: list[Check]
     findings: list[Finding]
     remarks: list[Finding]
-    """Misses that do not touch the verdict: on badly scaled problems, or where the rank blurs."""
+    """Misses that do not count: on badly scaled problems, or where the rank is ambiguous."""
     notes: list[str]
     regressions: list[str] = field(default_factory=list)
     """The ways in which it is worse than its baseline."""

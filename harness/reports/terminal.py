@@ -15,7 +15,7 @@ LONGEST_ARRAY = 400
 
 _REMARKS = {
     "unstable": "it loses digits on {}",
-    "singular": "it misses {}, where rounding blurs the rank",
+    "singular": "it misses {}, whose numerical rank is ambiguous",
     "not-converged": "it stops short of the answer on {}",
     "depends-on-history": "after certain earlier calls it misses {}",
 }
@@ -76,7 +76,7 @@ def _body(result: Result) -> Iterator[str]:
         elif finding.kind == "not-converged" and finding.diagnosis in explained:
             yield f"The same fault shows on another {_share(finding, result)}."
         elif finding.kind in kinds:
-            yield f"Also {finding.kind} on {_share(finding, result)}."
+            yield f"It also happened on {_share(finding, result)} ({finding.kind})."
         else:
             yield from [""] * bool(kinds)
             yield from _finding(finding, result)
@@ -97,7 +97,7 @@ def _body(result: Result) -> Iterator[str]:
     parts = ", ".join(f"{count} from the {part}" for part, count in result.parts.items() if count)
     totals = [f"{result.problems} problems: {parts}"]
     totals += [f"{result.refusals} refused loudly"] * bool(result.refusals)
-    totals += [f"{result.skipped} more past all limits"] * bool(result.skipped)
+    totals += [f"{result.skipped} more were too hard to judge"] * bool(result.skipped)
     yield from _wrap("; ".join(totals) + "." + (result.version and f" With {result.version}."))
     for regression in result.regressions:
         yield from _wrap(f"WORSE than the baseline: {regression}")
@@ -116,7 +116,9 @@ def evidence(finding: Finding, result: Result) -> Iterator[str]:
     yield from _example(finding, "Smallest failing input   ")
     if finding.broken_law:
         yield finding.broken_law.replace(" -", " −")
-    yield from _wrap(f"{finding.message} [{finding.kind}, on {_share(finding, result)}]")
+    yield from _wrap(
+        f"{finding.message} This happened on {_share(finding, result)} ({finding.kind})."
+    )
 
 
 def _example(finding: Finding, label: str) -> Iterator[str]:

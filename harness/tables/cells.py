@@ -98,7 +98,7 @@ def decimals(text: Any) -> Column:
 
 
 def _split(text: Any) -> tuple[Any, Array]:
-    """Part the mantissas from the exponents."""
+    """Separate the mantissas from the exponents."""
     powers = np.zeros(len(text), np.int64)
     marked = pc.match_substring(text, "e")
     if not marked.true_count:

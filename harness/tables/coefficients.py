@@ -77,7 +77,7 @@ def _read(text: str, names: Sequence[str], reading: Reading) -> Printed:
 def _estimates(text: str, aliases: dict[str, int]) -> str | None:
     """Cut a table of delimited cells down to its names and estimates. Return None if it is none.
 
-    Words cannot show that a cell is empty, and the standard error would move into its place.
+    Splitting into words would lose an empty cell, and take the standard error for the estimate.
     """
 
     def is_name(cell: str) -> bool:
@@ -142,7 +142,7 @@ def _marked(text: str, aliases: dict[str, int]) -> str:
 
 
 def _tokens(line: str, groups: bool) -> list[Token]:
-    """A comma parts numbers unless it stands inside one: 0,5 or, among other fields, 1,234.5.
+    """A comma separates numbers unless it stands inside one: 0,5 or, among other fields, 1,234.5.
 
     A line that is 1,234.5 alone may be a row's number and its value, unless it has ``groups``.
     """
@@ -153,7 +153,7 @@ def _tokens(line: str, groups: bool) -> list[Token]:
     whole_line = line.strip()
     pieces = line.split('"')
     for quoted, piece in enumerate(pieces):
-        if not quoted % 2 and piece.endswith(",") and len(pieces) > 1:  # its commas part fields
+        if not quoted % 2 and piece.endswith(",") and len(pieces) > 1:  # its commas separate fields
             piece = piece.replace(",", " ")
         for word in _BREAKS.split(piece):
             alone = word != whole_line and not word.startswith(",")

@@ -1,4 +1,4 @@
-"""Text files of any size, whose fields are parted by a character or by spaces."""
+"""Text files of any size, whose fields are separated by a character or by spaces."""
 
 import csv
 import statistics
@@ -111,9 +111,9 @@ def _first_rows(path: Path, reading: Reading, delimiter: str) -> list[Row]:
 
 
 def _delimiter(path: Path, reading: Reading) -> str:
-    """Take the first that cuts a number out of many rows, and leaves them the same length.
+    """Choose the first delimiter that gives rows of one length, with a number in many.
 
-    Commas may be those of numbers. They yield to spaces if only spaces part the names.
+    Commas may belong to numbers, so spaces are preferred if they alone separate the names.
     """
     commas = False
     for delimiter in DELIMITERS:

@@ -30,8 +30,8 @@ def _rounded(value: fmpq, digits: int) -> Decimal:
 
 
 def written(value: Value, digits: int) -> Array:
-    """Return the entries as text. One that no enclosure parts from 0 or a tie has a ``≈``."""
-    if isinstance(value, Rational):  # its bounds may spare the fractions
+    """Return the entries as text. One that cannot be told from 0 or a tie has a ``≈``."""
+    if isinstance(value, Rational):  # its bounds often decide, without the fractions
         decimals = value.decide(partial(elementwise, partial(_rounded, digits=digits)))
         return elementwise("{:g}".format, decimals)
     bits = 128 + 4 * digits

@@ -9,7 +9,7 @@ import pytest
 from .. import outputs
 from ..oracle.errors import InputError
 from ..reports import json_report, markdown
-from ..reports.baseline import Baseline
+from ..reports.baseline import NOTE, Baseline
 from ..reports.terminal import printable, variant
 
 
@@ -24,7 +24,7 @@ def conclude(carried: Sequence[dict[str, Any]], session: pytest.Session) -> list
             f"{result.subject}  {variant(result)}  {result.verdict.upper()}  "
             f"stability {result.stability or 'none'}, {result.problems} problems"
         )
-        lines += [f"  {note}" for note in result.notes if note.startswith("The baseline")]
+        lines += [f"  {note}" for note in result.notes if note.startswith(NOTE)]
     seed = reports[0].settings["seed"]
     if options.lsqcert_nightly:
         lines.append(f"Repeat this run with --lsqcert-seed={seed}")
