@@ -104,7 +104,7 @@ def test_xdist_shares_a_nightly_seed_and_writes_each_file_once(project, tmp_path
     [
         ("right, 'wsl'", "did you mean 'wls'"),
         ("right, 'wls'", "right(X, y) cannot be called as fit(X, y, w)"),
-        ("'test_it.py:wrong_name'", "has no function wrong_name"),
+        ("'test_it.py:wrong_name'", "does not define wrong_name"),
         ("right, known_failures={'singluar': 'x'}", "did you mean 'singular'"),
         ("right, baseline='pyproject.toml'", "not a readable lsqcert report"),
     ],
