@@ -49,6 +49,8 @@ def _added() -> dict[str, Any]:
 
 
 def __getattr__(name: str) -> Any:
+    if name == "textbook":  # loaded on request, since SymPy is slow to import
+        return importlib.import_module(f"{__name__}.textbook")
     if not name.startswith("_") and (found := _solvers().get(name) or _added().get(name)):
         return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

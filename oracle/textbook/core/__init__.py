@@ -1,0 +1,1 @@
+"""What the textbook solvers have in common: input, output and linear algebra."""
