@@ -9,7 +9,17 @@ True
 
 from .loader import load
 from .model import Case, schema
+from .solvers import UnsupportedError
 from .tables import MissingDataError
 from .verifier import Check, Verification, verify
 
-__all__ = ["Case", "Check", "MissingDataError", "Verification", "load", "schema", "verify"]
+__all__ = [
+    "Case",
+    "Check",
+    "MissingDataError",
+    "UnsupportedError",
+    "Verification",
+    "load",
+    "schema",
+    "verify",
+]

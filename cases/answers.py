@@ -4,19 +4,17 @@ import dataclasses
 import inspect
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from .. import oracle
 from ..oracle.errors import InputError, unknown
 from ..oracle.exact.numbers import Array, objects, rational
 from ..oracle.exact.values import Value, dyadic, elementwise
 from .arithmetic import BITS, is_rational
-
-if TYPE_CHECKING:
-    from .model import Case
+from .model import Case
+from .solvers import OracleName, find_solver, find_textbook_solver
 
 REFERENCE_DIGITS = 1000
 """The digits asked of an approximate reference."""
@@ -24,18 +22,16 @@ _REFERENCE_ERROR = fmpq(1, 10**600)
 """The error allowed to it, in proportion to one plus the size of the value."""
 
 
-def function(method: str) -> Callable[..., Any]:
-    """Return the oracle's public function of this name."""
-    public = {name.replace("_", "-"): name for name in dir(oracle)}
-    if method in public and inspect.isfunction(found := getattr(oracle, public[method])):
-        return found
-    known = [key for key, name in public.items() if inspect.isfunction(getattr(oracle, name))]
-    raise unknown("method", method, known)
-
-
-def ask(case: "Case", inputs: Mapping[str, Array]) -> dict[str, Callable[..., Array]]:
+def ask(
+    case: Case, inputs: Mapping[str, Array], oracle: OracleName
+) -> dict[str, Callable[..., Array]]:
     """Solve the case. Return a function for each public field of the answer."""
-    solve = function(case.reference or case.method)
+    textbook = oracle == "textbook"
+    solve = (
+        find_textbook_solver(case.method)
+        if textbook
+        else find_solver(case.reference or case.method)
+    )
     parameters = inspect.signature(solve).parameters
     arguments = case.options.model_dump(exclude_defaults=True)
     if case.intercept == "none" and "intercept" not in parameters:
@@ -57,7 +53,8 @@ def ask(case: "Case", inputs: Mapping[str, Array]) -> dict[str, Callable[..., Ar
             approximate, values = True, elementwise(_middle, values)
         arguments[accepted[name]] = _argument(values)
     if "digits" in parameters:
-        approximate, arguments["digits"] = True, REFERENCE_DIGITS
+        arguments["digits"] = REFERENCE_DIGITS
+        approximate |= not textbook  # in the textbook, a field's type says whether it is exact
     for name, parameter in parameters.items():
         if parameter.default is parameter.empty and name not in arguments:
             raise InputError(f"{case.method} needs the input {name}")
@@ -98,7 +95,8 @@ def _field(get: Callable[[str], Any], name: str, approximate: bool, *arguments: 
             raise InputError(f"{name}: {error}") from None
         if not all(map(is_rational, arguments)):
             raise InputError(f"{name} takes rational arguments")
-        value = value(*map(_argument, arguments))
+        if (value := value(*map(_argument, arguments))) is None:
+            raise InputError(f"{name} is not defined for these arguments")
     elif arguments:
         raise InputError(f"{name} is not a function")
     if isinstance(value, Value):
@@ -107,7 +105,10 @@ def _field(get: Callable[[str], Any], name: str, approximate: bool, *arguments: 
         shape = (value.rows,) if value.cols == 1 else (value.rows, value.cols)
         values = objects(map(rational, value), shape)
     else:
-        values = elementwise(rational, np.array(value, object))
+        values = np.array(value, object)
+        if any(hasattr(x, "evalf") and not x.is_Rational for x in values.flat):  # SymPy's
+            approximate, values = True, elementwise(lambda x: x.evalf(REFERENCE_DIGITS), values)
+        values = elementwise(rational, values)
     if not approximate:
         return values
     with ctx.workprec(BITS):

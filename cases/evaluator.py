@@ -38,6 +38,14 @@ _ARITY = dict.fromkeys(("abs", "sqrt", "log", "exp", "sum", "mean", "det", "inv"
 _ARITY["powers"] = 2
 
 
+class UnknownNameError(InputError):
+    """An expression uses a name that is neither a value nor a field of the answer."""
+
+    def __init__(self, what: str, name: str, known: Iterable[str]) -> None:
+        super().__init__(*unknown(what, name, known).args)
+        self.name = name
+
+
 class Scope:
     """Named arrays, and the expressions over them.
 
@@ -96,7 +104,7 @@ class Scope:
             return self.values[name]
         if name in self.fields:
             return self.fields[name]()
-        raise unknown("name", name, [*self.values, *self.fields, *CONSTANTS])
+        raise UnknownNameError("name", name, [*self.values, *self.fields, *CONSTANTS])
 
     def _apply(self, operation: Operation, operands: list[Array]) -> Any:
         match operation.kind, operands:
@@ -131,7 +139,7 @@ class Scope:
     def _call(self, name: str, operands: list[Array]) -> Any:
         if name not in _ARITY:
             if name not in self.fields:
-                raise unknown("function", name, _ARITY)
+                raise UnknownNameError("function", name, _ARITY)
             return self.fields[name](*operands)
         if len(operands) != _ARITY[name]:
             raise InputError(f"{name} takes {_ARITY[name]} argument(s), not {len(operands)}")

@@ -8,13 +8,13 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from ..oracle.errors import InputError, unknown
-from .answers import function
 from .document import Document, Location
-from .model import FORMS, VERSION, Case, CaseFile, Columns, DataFile, Options
+from .model import FORMS, VERSION, Case, CaseFile, CaseOptions, Columns, DataFile
+from .solvers import find_solver
 
 CORPUS = Path(__file__).with_name("corpus")
 
-_KEYS: dict[str, type[BaseModel]] = {"options": Options, "data": DataFile, FORMS[1]: Columns}
+_KEYS: dict[str, type[BaseModel]] = {"options": CaseOptions, "data": DataFile, FORMS[1]: Columns}
 
 
 def load(*paths: str | os.PathLike[str]) -> list[Case]:
@@ -44,7 +44,7 @@ def _read(paths: Iterable[Path], others: Callable[[], list[Case]]) -> list[Case]
                 raise document.error(("cases", i, "id"), cause)
             for field in ("method", "reference"):
                 try:
-                    function(getattr(case, field) or case.method)
+                    find_solver(getattr(case, field) or case.method)
                 except InputError as error:
                     raise document.error(("cases", i, field), error) from None
             case._path = file

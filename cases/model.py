@@ -26,10 +26,10 @@ from ..oracle.errors import InputError, UndecidedError
 from ..oracle.exact.numbers import Floats
 from ..oracle.exact.values import Enclosed, Rational
 from ..oracle.rows.data import Intercept
-from .answers import function
 from .arithmetic import is_rational
 from .evaluator import CONSTANTS, Scope
 from .grammar import Expression, last_place, parse
+from .solvers import UnsupportedError, find_solver
 from .tables import Folder, MissingDataError, Table
 
 VERSION = 1
@@ -60,7 +60,7 @@ Figure: TypeAlias = Annotated[
     PlainSerializer(lambda figure: figure.written),
     WithJsonSchema(_NESTED | {"items": _NESTED | {"items": _NESTED | {"items": _SCALAR}}}),
 ]
-Claim: TypeAlias = Annotated[str, AfterValidator(_parsable)]
+Quantity: TypeAlias = Annotated[str, AfterValidator(_parsable)]
 Name: TypeAlias = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=40)]
 Slug: TypeAlias = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=80)]
 Prose: TypeAlias = Annotated[str, Field(min_length=1, max_length=2000)]
@@ -71,7 +71,7 @@ class _Model(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
-class Options(_Model):
+class CaseOptions(_Model):
     """How the method is run. Weights are the input w, and many outputs are a matrix y."""
 
     intercept: Intercept | None = Field(
@@ -109,7 +109,7 @@ class Case(_Model):
     source: Prose = Field(description="Where the figures come from.")
     why: Prose = Field(description="What the case shows, or the mistake that it catches.")
     benchmark: Prose | None = Field(None, description="A label to report correct digits under.")
-    options: Options = Field(default_factory=Options)
+    options: CaseOptions = Field(default_factory=CaseOptions)
     reference: Slug | None = Field(None, description="The oracle's function for irrational input.")
     uses: Slug | None = Field(None, description="A case whose given values and inputs it may name.")
     data: DataFile | None = None
@@ -119,11 +119,11 @@ class Case(_Model):
     where: dict[Name, Annotated[list[Figure], Field(min_length=1)]] = Field(
         {}, description="Parameters of the claims, with the values to check."
     )
-    expect: dict[Claim, Figure] = Field({}, description="Claims of equality.")
-    printed: dict[Claim, Annotated[Figure, AfterValidator(_decimals)]] = Field(
+    expect: dict[Quantity, Figure] = Field({}, description="Claims of equality.")
+    printed: dict[Quantity, Annotated[Figure, AfterValidator(_decimals)]] = Field(
         {}, description="Claims that hold within half a unit of the last digit written."
     )
-    refutes: dict[Claim, Figure] = Field({}, description="Slips, which must not hold.")
+    refutes: dict[Quantity, Figure] = Field({}, description="Slips, which must not hold.")
 
     _path: Path | None = PrivateAttr(None)
     _used: "Case | None" = PrivateAttr(None)
@@ -147,7 +147,7 @@ class Case(_Model):
         """Where the intercept stands: as the options say, or else as the method has it."""
         if self.options.intercept:
             return self.options.intercept
-        parameter = inspect.signature(function(self.method)).parameters.get("intercept")
+        parameter = inspect.signature(find_solver(self.method)).parameters.get("intercept")
         default: Intercept = parameter.default if parameter else "none"
         return default
 
@@ -164,7 +164,7 @@ class Case(_Model):
         """
         scope, floats = self.scope(data), {}
         for name in self.inputs:
-            with self.blame(f"inputs.{name}"):
+            with self.errors_in(f"inputs.{name}"):
                 floats[name] = _nearest(scope.values[name])
         return floats
 
@@ -172,11 +172,11 @@ class Case(_Model):
         """Evaluate ``given`` and then ``inputs``, in the order written, after any that it uses."""
         scope = self._used.scope(data) if self._used else Scope()
         if self.data:
-            with self.blame("data"):
+            with self.errors_in("data"):
                 table = Table(self.data.file, self.data.sha256, self.data.delimiter, data)
         for section, entries in ("given", self.given), ("inputs", self.inputs):
             for name, entry in entries.items():
-                with self.blame(f"{section}.{name}"):
+                with self.errors_in(f"{section}.{name}"):
                     if isinstance(entry, Expression):
                         scope.values[name] = scope.evaluate(entry)
                         continue
@@ -187,11 +187,11 @@ class Case(_Model):
         return scope
 
     @contextmanager
-    def blame(self, field: str) -> Iterator[None]:
+    def errors_in(self, field: str) -> Iterator[None]:
         """Name the file, the case and the field in any error about the input."""
         try:
             yield
-        except MissingDataError:
+        except (MissingDataError, UnsupportedError):
             raise
         except (InputError, UndecidedError) as error:
             file = f"{self._path}: " if self._path else ""

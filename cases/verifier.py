@@ -3,20 +3,21 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from ..oracle.errors import InputError
+from ..oracle.errors import InputError, unknown
 from ..oracle.exact.numbers import Array
 from ..oracle.exact.values import elementwise
 from ..oracle.rows.data import with_ones
 from .answers import ask
 from .arithmetic import BITS, Real, is_rational, size
-from .evaluator import Scope
+from .evaluator import Scope, UnknownNameError
 from .grammar import Expression, bracketed, last_place, parse
 from .model import Case
+from .solvers import OracleName
 from .tables import Folder
 
 AGREEMENT = 300
@@ -43,10 +44,12 @@ class Check:
 
 @dataclass(frozen=True)
 class Verification:
-    """Every claim of a case, checked."""
+    """The outcome of each claim of a case."""
 
     case: Case
     checks: tuple[Check, ...]
+    unchecked: tuple[str, ...] = ()
+    """The claims that need a field which the textbook's answer lacks."""
 
     @property
     def mismatches(self) -> tuple[Check, ...]:
@@ -54,22 +57,27 @@ class Verification:
 
     @property
     def ok(self) -> bool:
-        return not self.mismatches
+        """Whether every claim was checked, and passed."""
+        return not self.mismatches and not self.unchecked
 
 
-def verify(case: Case, data: Folder = None) -> Verification:
+def verify(case: Case, data: Folder = None, *, oracle: OracleName = "fast") -> Verification:
     """Solve the case as written, with no rounding, and check each of its claims.
 
     Fractions are compared exactly. Irrational values are compared as balls: a difference
     is proven, and equality means agreement to ``AGREEMENT`` digits.
-    Raises MissingDataError if the case needs a file that is not in the folder ``data``.
+    Raises MissingDataError if the case needs a file that is not in the folder ``data``, and
+    UnsupportedError if ``oracle`` is ``"textbook"`` and that cannot solve the case.
     """
+    if oracle not in get_args(OracleName):
+        raise unknown("oracle", oracle, get_args(OracleName))
     scope = case.scope(data)
-    with case.blame("inputs"):
-        scope.fields = ask(case, {name: scope.values[name] for name in case.inputs})
+    inputs = {name: scope.values[name] for name in case.inputs}
+    with case.errors_in("inputs"):
+        scope.fields = ask(case, inputs, oracle)
     for section in ("given", "let", "where"):
         for name in scope.fields.keys() & getattr(case, section):
-            with case.blame(f"{section}.{name}"):
+            with case.errors_in(f"{section}.{name}"):
                 raise InputError("the name is already in use, by the oracle's answer")
     for name in scope.fields.keys() - case.inputs.keys():  # a used case's names give way
         scope.values.pop(name, None)
@@ -77,15 +85,32 @@ def verify(case: Case, data: Folder = None) -> Verification:
         X = scope.values["X"]
         design = with_ones(X[:, None] if X.ndim == 1 else X, case.intercept)
         scope.values["design"] = design + fmpq(0)  # the ones become fractions
+    unevaluated: set[str] = set()
+
+    def require_lacking(error: UnknownNameError) -> None:
+        """A name that the fast oracle does not know either is a fault in the case."""
+        if error.name not in unevaluated and (
+            oracle == "fast" or error.name not in ask(case, inputs, "fast")
+        ):
+            raise error
+
     for name, expression in case.let.items():
-        with case.blame(f"let.{name}"):
-            scope.values[name] = scope.evaluate(expression)
-    checks = []
+        with case.errors_in(f"let.{name}"):
+            try:
+                scope.values[name] = scope.evaluate(expression)
+            except UnknownNameError as error:
+                require_lacking(error)
+                unevaluated.add(name)
+    checks, unchecked = [], []
     for section in ("expect", "printed", "refutes"):
         for claim, figure in getattr(case, section).items():
-            with case.blame(f"{section}.{claim}"), ctx.workprec(BITS):
-                checks.append(_check(case, scope, section, parse(claim), figure))
-    return Verification(case, tuple(checks))
+            with case.errors_in(f"{section}.{claim}"), ctx.workprec(BITS):
+                try:
+                    checks.append(_check(case, scope, section, parse(claim), figure))
+                except UnknownNameError as error:
+                    require_lacking(error)
+                    unchecked.append(f"{section} {claim}: the textbook does not give {error.name}")
+    return Verification(case, tuple(checks), tuple(unchecked))
 
 
 def _check(case: Case, scope: Scope, section: str, claim: Expression, figure: Expression) -> Check:

@@ -1,6 +1,7 @@
 """``lsqcert cases``: list, show and verify the corpus, or a user's own case files."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ import click
 
 if TYPE_CHECKING:
     from ..cases import Case
+    from ..cases.solvers import OracleName
 
 _targets = click.argument("targets", nargs=-1, metavar="[ID-or-PATH]...")
 _method = click.option("--method", metavar="NAME", help="Only the cases of this method.")
@@ -59,27 +61,53 @@ def show(target: str) -> None:
 @_targets
 @_method
 @_data
+@click.option(
+    "--oracle",
+    type=click.Choice(["fast", "textbook"]),
+    default="fast",
+    show_default=True,
+    help="The proved solvers, or the short ones in SymPy and mpmath.",
+)
 @click.option("-v", "--verbose", is_flag=True, help="Print every claim, not only mismatches.")
-def verify(targets: Sequence[str], method: str | None, data: str | None, verbose: bool) -> None:
+def verify(
+    targets: Sequence[str],
+    method: str | None,
+    data: str | None,
+    oracle: "OracleName",
+    verbose: bool,
+) -> None:
     """Check each figure against the oracle. The exit status is 1 if any does not match."""
     from .. import cases as corpus
 
-    verified = failed = skipped = claims = 0
+    counts: Counter[str] = Counter()
+
+    def report(status: str, colour: str, text: str) -> None:
+        counts[status] += 1
+        click.echo(f"{click.style(f'{status:8}', colour)}  {text}")
+
     for case in _choose(targets, method):
         try:
-            result = corpus.verify(case, data)
-        except corpus.MissingDataError as error:
-            skipped += 1
-            click.echo(f"{click.style('skipped', 'yellow')}   {case.id}: {error}")
+            result = corpus.verify(case, data, oracle=oracle)
+        except (corpus.MissingDataError, corpus.UnsupportedError) as error:
+            report("skipped", "yellow", f"{case.id}: {error}")
             continue
-        verified, failed = verified + result.ok, failed + (not result.ok)
-        claims += len(result.checks)
-        status = click.style("ok      ", "green") if result.ok else click.style("MISMATCH", "red")
-        click.echo(f"{status}  {case.id}")
+        counts["claims"] += len(result.checks)
+        if result.mismatches:
+            report("MISMATCH", "red", case.id)
+        elif result.unchecked:
+            report("partial", "yellow", case.id)
+        else:
+            report("ok", "green", case.id)
         for check in result.checks if verbose else result.mismatches:
             click.echo(f"  {'✓' if check.ok else '✗'} {check}")
-    click.echo(f"{verified} verified, {failed} mismatched, {skipped} skipped; claims: {claims}")
-    if failed:
+        for claim in result.unchecked:
+            click.echo(f"  ? {claim}")
+    partial = f"{counts['partial']} partly checked, " if counts["partial"] else ""
+    click.echo(
+        f"{counts['ok']} verified, {counts['MISMATCH']} mismatched, {partial}"
+        f"{counts['skipped']} skipped; claims: {counts['claims']}"
+    )
+    if counts["MISMATCH"]:
         raise click.exceptions.Exit(1)
 
 
