@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .api import certify
     from .assertion import IllConditionedError, assert_solves
     from .oracle import InputError
-    from .reports.model import Report
+    from .reports.json_report import Report
     from .testing.suite import suite
 
 __all__ = [
@@ -34,7 +34,7 @@ __all__ = [
 _HOMES = {
     "IllConditionedError": "assertion",
     "InputError": "oracle",
-    "Report": "reports.model",
+    "Report": "reports.json_report",
     "assert_solves": "assertion",
     "certify": "api",
     "suite": "testing.suite",

@@ -14,7 +14,8 @@ from .properties import Method
 from .reports import junit as junit_report
 from .reports import markdown as markdown_report
 from .reports import scripts as script_files
-from .reports.model import Report, Result
+from .reports.json_report import Report
+from .reports.model import Result
 
 
 def certify(

@@ -8,7 +8,8 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-from ..reports.model import Report, Result
+from ..reports.json_report import Report
+from ..reports.model import Result
 from ..reports.terminal import printable, render, unmet_stability
 
 LOG_SECONDS = 5

@@ -9,7 +9,8 @@ from ..oracle.errors import InputError, unknown
 from ..properties import Method, Options
 from ..properties.core.convention import Declarations
 from ..reports.baseline import Baseline
-from ..reports.model import Report, Result
+from ..reports.json_report import Report
+from ..reports.model import Result
 from ..subjects import sources
 from ..subjects.naming import resolve
 from .settings import Settings

@@ -8,7 +8,8 @@ from typing import Any
 from ..judge import CHANGES_INPUT, Judge
 from ..oracle.errors import InputError
 from ..properties import Problem, method_named, pose
-from ..reports.model import Finding, Report, Result
+from ..reports.json_report import Report
+from ..reports.model import Finding, Result
 from .job import Job
 from .schedule import launcher
 from .session import Session

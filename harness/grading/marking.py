@@ -166,11 +166,9 @@ class Marking(Run):
                 not self.judge.passed(t) for t in self.trials.values() if not self.judge.refused(t)
             ]
             if any(failed) and self.runner.answered:
-                share = f"{sum(failed)} of" if not all(failed) else "all"
-                finding = replace(
-                    finding,
-                    diagnosis=f"It fails on {share} the {len(failed)} problems that were tried.",
-                )
+                share = "every problem" if all(failed) else f"{sum(failed)} problems"
+                text = f"It fails on {share} of the {len(failed)} that were tried."
+                finding = replace(finding, diagnosis=text)
         elif finding.diagnosis:
             sentences = re.split(r"(?<=\.) ", finding.diagnosis)
             finding = replace(finding, diagnosis=" ".join(s for s in sentences if " --" not in s))

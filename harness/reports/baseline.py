@@ -9,7 +9,8 @@ from typing import Any
 from .. import outputs
 from ..oracle.errors import InputError
 from . import json_report
-from .model import Report, Result
+from .json_report import Report
+from .model import Result
 from .regressions import regressions
 from .terminal import variant
 

@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from . import charts
-from .model import Report
+from .json_report import Report
 from .terminal import evidence, heading, printable, variant
 
 

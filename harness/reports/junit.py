@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from .model import Report, Result
+from .json_report import Report
+from .model import Result
 from .terminal import explain, printable, unmet_stability, variant
 
 
