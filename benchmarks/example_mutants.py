@@ -98,8 +98,7 @@ class _UntilCaught(Run):
     def trial(self, problem: Problem, part: str) -> Trial | None:
         trial = super().trial(problem, part)
         for fault in self.judge.faults(trial) if trial else ():
-            if trial and fault.counts(trial):
-                raise _Caught(f"{fault.kind}, {problem.origin}")
+            raise _Caught(f"{fault.kind}, {problem.origin}")
         return trial
 
     def explain(self, *_: object) -> list[Finding]:

@@ -1,23 +1,27 @@
 """Turns trials into a verdict. Nothing here calls a subject or changes any state.
 
-``docs/verdicts.md`` gives the rules and their reasons.
+``docs/verdicts.md`` gives the rules and their reasons, and ``thresholds`` their constants.
 """
 
-import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from .properties import Problem
+from .properties import Method, Problem
+from .properties.core import thresholds
 from .properties.core.calls import Outcome
 from .properties.core.convention import Convention
+from .properties.core.evidence import Evidence, Observation
 from .properties.core.problem import Arrays, MalformedError
-from .properties.core.thresholds import BACKWARD_LIMIT, Class, Stability
+from .properties.core.regimes import Regime, counts, regime_of
+from .properties.core.thresholds import Class, Stability
+from .properties.diagnose.arithmetic import known_mistake
 from .reports.model import Kind, Verdict, worst
 
 ACCIDENTS = frozenset(
@@ -27,22 +31,30 @@ ACCIDENTS = frozenset(
         "UnboundLocalError",
     }
 )
-"""Exceptions that no one raises to refuse a problem."""
-REFUSALS = ("ValueError", "LinAlgError", "InvalidParameterError", "Error")
-"""ValueError, its subclasses in NumPy and scikit-learn, and any error of R or Octave."""
+"""Exceptions that no one raises to decline a problem."""
+_ACCIDENTAL_WARNING = re.compile(
+    r"RuntimeWarning: (.* encountered in |Mean of empty slice|Degrees of freedom <= 0)"
+    r"|\w*(Complex|Deprecation|Future|Resource)Warning: |NaNs produced"
+)
+_NOTHING = ("None,", "a value of class NULL", "an array of shape (0")
+"""How a result that is not there is described, in Python, R and Octave."""
 
-GENTLE_EXCESS = 1e-3
-"""On a gentle problem, stopping early does not explain an objective that is further too high."""
-ORTHOGONAL_ERROR = 1e-4
-"""On orthogonal columns, it does not explain a larger error."""
-USUAL_EXCESS = 2.5e-4
-"""The usual stopping rules leave less than this on a gentle problem."""
-MAX_CHANCE_STOPS = 6
-"""With more misses than this, stopping early by chance is not accepted as the cause."""
-NOISE_SHARE = 1e-3
-"""A miss is rounding noise if perturbing the data moves the answer by this share of its error."""
-NEAR_MISS_SHARE = 0.1
-"""Right code was calibrated to stay below this share of its limit."""
+DECLINING: dict[Regime, Verdict] = {
+    Regime.TEXTBOOK: "wrong",
+    Regime.SEQUENCES: "wrong",
+    Regime.EDGES: "fragile",
+    Regime.REAL_UNITS: "fragile",
+}
+"""What it costs to decline a problem. In the other regimes that is allowed, as a rule."""
+
+
+class Status(StrEnum):
+    """The outcome of one call."""
+
+    SOLVED = "solved"
+    DECLINED = "declined"
+    MISSED = "missed"
+    CRASHED = "crashed"
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +69,8 @@ class Trial:
     def of(cls, problem: Problem, outcome: Outcome, convention: Convention) -> Self:
         if outcome.failure:
             return cls(problem, outcome, None)
+        if reported := convention.reported(problem, outcome.returned):
+            outcome = replace(outcome, warnings=[*outcome.warnings, *reported])
         try:
             return cls(problem, outcome, convention.read(problem, outcome.returned))
         except MalformedError as error:
@@ -66,14 +80,34 @@ class Trial:
     def class_(self) -> Class:
         return self.problem.exam.standard.class_
 
+    @cached_property
+    def regime(self) -> Regime:
+        return regime_of(self.problem)
+
     @property
-    def decisive(self) -> bool:
-        return self.problem.exam.standard.decisive
+    def counts(self) -> bool:
+        """Whether a miss here touches the verdict."""
+        return counts(self.problem)
+
+    @property
+    def well_conditioned(self) -> bool:
+        """Whether a miss here can make the subject wrong. A miss due to an array's form cannot."""
+        return self.class_ is Class.ORDINARY and self.regime is not Regime.FORMS
+
+    @cached_property
+    def easy(self) -> bool:
+        return self.class_ is Class.ORDINARY and self.problem.exam.gentle
 
     @property
     def exception(self) -> str:
         """The type of the exception that it raised, if any."""
         return self.outcome.detail.partition(":")[0] if self.outcome.failure == "raised" else ""
+
+    @cached_property
+    def warnings(self) -> set[str]:
+        """Those that it gave on purpose. Two that differ only in their figures are the same."""
+        own = (text for text in self.outcome.warnings if not _ACCIDENTAL_WARNING.match(text))
+        return set(map(without_figures, own))
 
     @cached_property
     def answer(self) -> Arrays | None:
@@ -101,34 +135,35 @@ class Trial:
 class Fault(NamedTuple):
     kind: Kind
     verdict: Verdict
+    symptom: str
 
-    def counts(self, trial: Trial) -> bool:
-        """Whether it touches the verdict. No conditioning excuses a crash or a changed input."""
-        return trial.decisive or self.kind in ("crash", "changes-input")
+    @property
+    def is_wrong_answer(self) -> bool:
+        return (self.kind, self.verdict) == ("wrong-answer", "wrong")
 
 
-CHANGES_INPUT = Fault("changes-input", "fragile")
-WRONG_ANSWER = Fault("wrong-answer", "wrong")
-UNSTABLE = Fault("unstable", "fragile")
+CHANGES_INPUT = Fault("changes-input", "fragile", "changes-input")
+OVERWRITES_RESULT = Fault("depends-on-history", "fragile", "overwrites-result")
+SIDE_EFFECTS = (CHANGES_INPUT, OVERWRITES_RESULT)
 
 
 class Failures(NamedTuple):
-    """The trials of one class that show one fault."""
+    """The trials of one regime that show one fault."""
 
     fault: Fault
+    regime: Regime
     trials: list[Trial]
 
 
-@dataclass(frozen=True)
-class Retrials:
-    """Further trials that were made of doubtful misses, listed under the miss."""
+class Retrials(NamedTuple):
+    """The further trials that were made of one doubtful miss."""
 
-    restated: Mapping[Trial, Sequence[Trial]] = field(default_factory=dict)
-    """The same problem with its rows shuffled or repeated, and in other units."""
-    perturbed: Mapping[Trial, Sequence[Trial]] = field(default_factory=dict)
-    """The very same problem, and then copies whose data are moved by a few rounding errors."""
-    repeated: Mapping[Trial, Trial] = field(default_factory=dict)
-    """The very same problem in a fresh process, for a call that was too slow."""
+    repeated: Sequence[Trial] = ()
+    """The very same problem. After a timeout, first with more time and then with the usual."""
+    nudged: Sequence[Trial] = ()
+    """Copies whose data are moved by a few rounding errors."""
+    restated: Sequence[Trial] = ()
+    """The problem with its rows in another order, and in other units."""
 
 
 @dataclass(frozen=True)
@@ -137,195 +172,255 @@ class Judge:
 
     tol: float | None = None
     solved: int = 0
-    """The ordinary problems that it has solved."""
-    usual_warnings: Counter[str] = field(default_factory=Counter)
-    """On how many of those it gave each warning. Such a warning excuses nothing."""
-    stops_by_chance: bool = False
-    """Whether its few misses on gentle problems went away once they were restated."""
+    """The well-conditioned problems that it has solved."""
+    warned: Counter[str] = field(default_factory=Counter)
+    """On how many of those it gave each warning."""
+    mistaken: bool = False
+    """Whether a known mistake predicts the misses that its tolerance or warnings would excuse."""
 
     def after(self, trial: Trial) -> Self:
         """Return the judge that has seen one more trial."""
         if trial.class_ is not Class.ORDINARY or not self.passed(trial):
             return self
-        return self.used_to(trial.outcome.warnings, self.solved + 1)
+        warned = self.warned + Counter(trial.warnings) if trial.warnings else self.warned
+        return replace(self, solved=self.solved + 1, warned=warned)
 
-    def used_to(self, warnings: Iterable[str], solved: int = 0) -> Self:
-        usual = self.usual_warnings + Counter(_warnings(warnings))
-        return replace(self, solved=solved, usual_warnings=usual)
-
-    def passed(self, trial: Trial) -> bool:
-        return trial.accurate or trial.keeps(self.tol)
-
-    def refused(self, trial: Trial) -> bool:
-        """Whether it failed loudly, on a problem that allows it."""
-        if self.passed(trial) or (trial.answer is None and trial.problem.exam.must_answer):
-            return False
-        if trial.class_ is Class.ORDINARY:
-            return trial.problem.exam.may_refuse and trial.exception in REFUSALS
-        if trial.outcome.failure:
-            return trial.outcome.failure == "raised" and trial.exception not in ACCIDENTS
-        new_warnings = _warnings(trial.outcome.warnings) - self.usual_warnings.keys()
-        return trial.answer is None or bool(new_warnings)
-
-    def faults(self, trial: Trial) -> list[Fault]:
-        faults = [] if self.passed(trial) or self.refused(trial) else [self._miss(trial)]
-        return [*faults, CHANGES_INPUT] if trial.outcome.changed else faults
-
-    def _miss(self, trial: Trial) -> Fault:
-        failure, ordinary = trial.outcome.failure, trial.class_ is Class.ORDINARY
-        if failure == "timeout":
-            return Fault("slow", "wrong" if ordinary and trial.problem.exam.gentle else "fragile")
-        if (
-            failure == "died"
-            or trial.exception in ACCIDENTS
-            or (trial.exception and trial.problem.exam.must_answer)
-        ):
-            return Fault("crash", "wrong" if ordinary else "fragile")
-        if trial.class_ is Class.DEGENERATE:
-            return Fault("singular", "fragile")
-        iterates = self._iterates(trial) and failure != "nonsense"
-        if iterates and not (ordinary and self._beyond_stopping_early(trial)):
-            return Fault("not-converged", "fragile")
-        if not ordinary:
-            return UNSTABLE
-        return Fault("crash", "wrong") if failure == "raised" else WRONG_ANSWER
-
-    def _iterates(self, trial: Trial) -> bool:
+    def iterates(self, trial: Trial) -> bool:
         return self.tol is not None or trial.problem.iterative
 
-    def _beyond_stopping_early(self, trial: Trial) -> bool:
-        exam = trial.problem.exam
+    def passed(self, trial: Trial) -> bool:
+        return trial.accurate or (trial.keeps(self.tol) and not self._is_mistake(trial))
+
+    def refused(self, trial: Trial) -> bool:
+        """Whether it declined a problem that it may decline."""
+        return self.status(trial) is Status.DECLINED and self._declining(trial) == "certified"
+
+    def status(self, trial: Trial) -> Status:
+        failure = trial.outcome.failure
+        if self.passed(trial):
+            return Status.SOLVED
+        if failure == "raised":  # a TypeError is how code declines an array of another type
+            accident = trial.exception in ACCIDENTS and trial.regime is not Regime.FORMS
+            return Status.CRASHED if accident else Status.DECLINED
+        if failure in ("died", "timeout"):
+            return Status.CRASHED
         if trial.answer is None:
-            return exam.gentle or exam.orthogonal
-        # An iteration that reaches its cap may be right all the same, and warns either way.
-        warnings = _warnings(trial.outcome.warnings)
-        if any(2 * self.usual_warnings[text] <= self.solved for text in warnings):
-            return False
-        return (exam.gentle and not self.stops_by_chance and trial.excess > GENTLE_EXCESS) or (
-            exam.orthogonal and trial.error > ORTHOGONAL_ERROR
+            withheld = not failure or trial.outcome.detail.startswith(_NOTHING)
+            return Status.DECLINED if withheld or self._warns(trial) else Status.MISSED
+        gross = self.iterates(trial) and trial.easy and trial.error > thresholds.GROSS_ERROR
+        excused = self._warns(trial) and not gross and not self._is_mistake(trial)
+        return Status.DECLINED if excused else Status.MISSED
+
+    def faults(self, trial: Trial) -> list[Fault]:
+        effects = (trial.outcome.changed, trial.outcome.overwrote)
+        faults = [fault for fault, shown in zip(SIDE_EFFECTS, effects, strict=True) if shown]
+        if (status := self.status(trial)) is Status.SOLVED:
+            return faults
+        rule = {Status.DECLINED: self._declining, Status.MISSED: self._missing}
+        if (verdict := rule.get(status, _crashing)(trial)) == "certified":
+            return faults
+        kind = self._kind(trial, verdict)
+        return [*(Fault(kind, verdict, symptom) for symptom in _symptoms(trial, status)), *faults]
+
+    def _warns(self, trial: Trial) -> bool:
+        """A warning that it also gives on most of the problems that it solves says nothing."""
+        return any(2 * self.warned[text] <= self.solved for text in trial.warnings)
+
+    def _declining(self, trial: Trial) -> Verdict:
+        problem, verdict = trial.problem, DECLINING.get(trial.regime, "certified")
+        if self.iterates(trial) and self._warns(trial) and (trial.answer or not trial.easy):
+            return "certified"
+        if verdict == "wrong" and self.iterates(trial) and not trial.easy:
+            return "fragile"
+        made_for_it = problem.exam.must_answer or (
+            trial.regime is Regime.WIDE
+            and problem.method.made_for_wide
+            and trial.class_ is not Class.HARD
+            and not problem.exam.unpenalised
         )
+        return "fragile" if made_for_it or problem.form == "read-only" else verdict
+
+    def _missing(self, trial: Trial) -> Verdict:
+        if not trial.well_conditioned:
+            return "fragile" if trial.counts else "certified"
+        if trial.answer is None or not self.iterates(trial) or self._is_mistake(trial):
+            return "wrong"
+        beyond_stopping = (trial.easy and trial.excess > thresholds.EASY_EXCESS) or (
+            trial.problem.exam.orthogonal and trial.error > thresholds.ORTHOGONAL_ERROR
+        )
+        return "wrong" if beyond_stopping else "fragile"
+
+    def _kind(self, trial: Trial, verdict: Verdict) -> Kind:
+        if trial.outcome.failure in ("timeout", "died", "raised"):
+            return "slow" if trial.outcome.failure == "timeout" else "crash"
+        if trial.class_ is Class.DEGENERATE:
+            return "singular"
+        if verdict != "wrong" and self.iterates(trial) and not trial.outcome.failure:
+            return "not-converged"
+        return "wrong-answer" if trial.class_ is Class.ORDINARY else "unstable"
+
+    def _shows_formula(self, trial: Trial) -> bool:
+        """Whether an answer is one from which the subject's formula can be read."""
+        return (
+            bool(trial.answer)
+            and trial.well_conditioned
+            and (trial.easy or not trial.problem.iterative)
+        )
+
+    def _is_mistake(self, trial: Trial) -> bool:
+        return self.mistaken and self._shows_formula(trial)
+
+    def informed(self, trials: Sequence[Trial]) -> Self:
+        """Return the judge that knows whether a known mistake predicts the subject's answers."""
+        shown = [trial for trial in trials if self._shows_formula(trial)]
+        misses, passes = ([t for t in shown if t.accurate == right] for right in (False, True))
+        if not misses or self.provisional_verdict(misses) == "wrong":
+            return self
+        evidence = Evidence(Class.ORDINARY, observed(misses), observed(passes), formulas_only=True)
+        mistake = known_mistake(Method.of(misses[0].problem).mistakes, evidence)
+        return replace(self, mistaken=mistake is not None)
+
+    def milder_cause(self, miss: Trial, retrials: Retrials) -> Kind | None:
+        """Return what explains a wrong answer, if a wrong formula does not.
+
+        A formula is as far off on every equivalent problem. An unstable algorithm scatters when
+        its data move by a rounding error, and an iteration stops at another point.
+        """
+        if _scatters(miss, retrials):
+            return "unstable"
+        stopped = any(stopped_elsewhere(miss, other) for other in retrials.restated)
+        return "not-converged" if stopped and not self.mistaken else None
 
     def near_miss(self, trial: Trial, verdict: Verdict) -> bool:
         """Whether an answer came close to earning a worse verdict than this."""
-        exam = trial.problem.exam
-        if trial.answer is None or verdict == "wrong":
+        if trial.answer is None or verdict == "wrong" or not trial.counts:
             return False
         if verdict == "fragile":
-            exposed = self._iterates(trial) and exam.gentle and not trial.accurate
-            return exposed and trial.excess > USUAL_EXCESS
-        if trial.error <= NEAR_MISS_SHARE * exam.standard.limit or not self.passed(trial):
+            exposed = self.iterates(trial) and trial.easy and not trial.accurate
+            return exposed and trial.excess > thresholds.USUAL_EXCESS
+        share = thresholds.NEAR_MISS_SHARE
+        if trial.error <= share * trial.problem.exam.standard.limit or not self.passed(trial):
             return False
-        return not trial.keeps(NEAR_MISS_SHARE * (self.tol or 0))
+        return not trial.keeps(share * (self.tol or 0))
 
     def provisional_verdict(self, trials: Iterable[Trial]) -> Verdict:
         """Return the verdict that these point to, before any miss is tried again."""
-        return worst(f.verdict for t in trials for f in self.faults(t) if f.counts(t))
+        return worst(fault.verdict for trial in trials for fault in self.faults(trial))
 
-    def wrong_answers(self, trials: Iterable[Trial]) -> list[Trial]:
-        """Return the misses that make it wrong, unless trying them again shows a milder cause."""
-        strict = replace(self, stops_by_chance=False)
-        return [trial for trial in trials if WRONG_ANSWER in strict.faults(trial)]
-
-    def may_be_chance_stops(self, misses: Sequence[Trial]) -> bool:
-        """On orthogonal columns one step is exact, so no miss there is an early stop."""
-        return 0 < len(misses) <= MAX_CHANCE_STOPS and all(
-            self._iterates(miss) and miss.answer is not None and not miss.problem.exam.orthogonal
-            for miss in misses
-        )
-
-    def failures(self, trials: Iterable[Trial], counted: bool = True) -> list[Failures]:
-        """Sort the faults that touch the verdict, or else those that do not, by kind and class."""
+    def failures(self, trials: Iterable[Trial]) -> list[Failures]:
         groups = defaultdict(list)
         for trial in trials:
             for fault in self.faults(trial):
-                if fault.counts(trial) == counted and (counted or fault.kind != "slow"):
-                    groups[trial.class_, fault].append(trial)
-        return [Failures(fault, members) for (_, fault), members in groups.items()]
+                groups[fault, trial.regime].append(trial)
+        return [Failures(fault, regime, members) for (fault, regime), members in groups.items()]
 
-    def decide(self, trials: Sequence[Trial], retrials: Retrials) -> "Decision":
-        misses = self.wrong_answers(trials)
-        by_chance = self.may_be_chance_stops(misses) and all(
-            any(map(converged, retrials.restated.get(miss, ()))) for miss in misses
-        )
-        judge, upheld = replace(self, stops_by_chance=by_chance), []
-        for fault, members in judge.failures(trials):
-            again = retrials.repeated.get(members[0])
-            if fault.kind == "slow" and again and fault not in judge.faults(again):
-                continue
-            if fault != WRONG_ANSWER:
-                upheld.append(Failures(fault, members))
-            elif all(is_rounding_noise(t, retrials.perturbed.get(t, ())) for t in members):
-                upheld.append(Failures(UNSTABLE, members))
-            else:
-                upheld.append(Failures(fault, sorted(members, key=lambda trial: -trial.error)))
-        return Decision(judge, _gravest(upheld), _gravest(judge.failures(trials, counted=False)))
+    def decide(self, trials: Sequence[Trial], retrials: Mapping[Trial, Retrials]) -> "Decision":
+        """The judge must be ``informed``, since that decides which misses were tried again."""
+        merged = defaultdict[tuple[Fault, Regime], list[Trial]](list)
+        for fault, regime, members in self._upheld(self.failures(trials), retrials):
+            merged[fault, regime] += members
+        order = sorted(merged, key=lambda key: (key[0].verdict != "wrong", key[1].turn))
+        return Decision(self, [Failures(*key, merged[key]) for key in order])
+
+    def _upheld(
+        self, groups: Sequence[Failures], retrials: Mapping[Trial, Retrials]
+    ) -> Iterator[Failures]:
+        slow = [trial for group in groups if group.fault.kind == "slow" for trial in group.trials]
+        late = [
+            [again.outcome.failure == "timeout" for again in retrials.get(t, Retrials()).repeated]
+            for t in slow
+        ]
+        for group in groups:
+            fault = group.fault
+            if fault.kind == "slow" and all(each == [False, False] for each in late):
+                continue  # it was compiling, or the like, and is quick once it has
+            if fault.kind == "slow" and [True] not in late:
+                fault = fault._replace(verdict="fragile")  # given more time, it returns
+            elif fault.is_wrong_answer:
+                misses = doubtful(group.trials)
+                causes = [self.milder_cause(t, retrials.get(t, Retrials())) for t in misses]
+                if causes[0] and all(causes):
+                    fault = Fault(causes[0], "fragile", fault.symptom)
+            yield group._replace(fault=fault)
 
 
 class Decision(NamedTuple):
     judge: Judge
-    """The judge that has seen the retrials too."""
     failures: list[Failures]
-    """Those that decide the verdict, the gravest first."""
-    remarks: list[Failures]
-    """Those that do not touch it."""
+    """The gravest first."""
 
     @property
     def verdict(self) -> Verdict:
-        return worst(fault.verdict for fault, _ in self.failures)
+        return worst(group.fault.verdict for group in self.failures)
 
 
-def _gravest(groups: Iterable[Failures]) -> list[Failures]:
-    """Keep one group for each kind of fault and class of problem."""
-    kept: dict[tuple[Class, Kind], Failures] = {}
-    for group in sorted(
-        groups, key=lambda g: (g.fault.verdict != "wrong", g.trials[0].class_.turn)
-    ):
-        kept.setdefault((group.trials[0].class_, group.fault.kind), group)
-    return list(kept.values())
+def _crashing(trial: Trial) -> Verdict:
+    everyday = trial.regime in (Regime.TEXTBOOK, Regime.EDGES, Regime.SEQUENCES)
+    inexcusable = trial.easy if trial.outcome.failure == "timeout" else trial.well_conditioned
+    return "wrong" if everyday and inexcusable else "fragile"
 
 
-def _warnings(texts: Iterable[str]) -> set[str]:
-    """Two warnings that differ only in their figures are the same warning."""
-    return {re.sub(r"[-+]?\d[\d.e+-]*", "#", text) for text in texts}
+def _symptoms(trial: Trial, status: Status) -> list[str]:
+    if failure := trial.outcome.failure:
+        names = {"raised": "raises", "died": "dies", "timeout": "slow", "nonsense": "malformed"}
+        return [names[failure]]
+    if trial.answer is None:
+        return ["not-finite"]
+    return ["warns"] if status is Status.DECLINED else trial.problem.exam.symptoms(trial.answer)
 
 
-def converged(trial: Trial) -> bool:
-    """Whether it came as near to the minimum as the usual stopping rules do."""
-    return trial.excess <= USUAL_EXCESS
+def without_figures(text: str) -> str:
+    return re.sub(r"[-+]?\d[\d.e+-]*", "#", text)
 
 
-def is_rounding_noise(miss: Trial, perturbed: Sequence[Trial]) -> bool:
-    """Whether a miss is the noise of an unstable algorithm, and not a wrong formula.
+def observed(trials: Iterable[Trial]) -> list[Observation]:
+    return [Observation(trial.problem.exam, trial.answer) for trial in trials if trial.answer]
 
-    The subject must repeat itself on the first of ``perturbed``, yet scatter on the others.
-    """
-    distance, least = miss.problem.exam.distance, NOISE_SHARE * miss.error
-    if miss.answer is None or not perturbed or (again := perturbed[0].answer) is None:
+
+def doubtful(misses: Sequence[Trial]) -> list[Trial]:
+    """Choose the misses to try again: the worst few, and a few from among the rest."""
+    count, ranked = thresholds.RETRIED_MISSES // 2, sorted(misses, key=lambda trial: -trial.error)
+    return [*ranked[:count], *ranked[count :: max(1, len(ranked) // count)][:count]]
+
+
+def within_rounding(miss: Trial) -> bool:
+    """Whether rounding could explain a miss, in the least stable of algorithms."""
+    standard = miss.problem.exam.standard
+    return miss.error <= thresholds.NOISE_CEILING * standard.budget * standard.condition**3
+
+
+def _scatters(miss: Trial, retrials: Retrials) -> bool:
+    least = thresholds.NOISE_SHARE * miss.error
+    if not (within_rounding(miss) and retrials.repeated and retrials.nudged):
         return False
-    if distance(again, miss.answer) > least:
+    if not abs(retrials.repeated[0].error - miss.error) <= least:  # it is random, not unstable
         return False
-    answers = [trial.answer for trial in perturbed[1:] if trial.answer]
-    if len(answers) < 3:  # to answer some copies and not others is scatter too
-        return 0 < len(answers) < len(perturbed) - 1
-    return bool(np.median([distance(*pair) for pair in itertools.combinations(answers, 2)]) > least)
+    return bool(np.median([abs(trial.error - miss.error) for trial in retrials.nudged]) > least)
+
+
+def stopped_elsewhere(miss: Trial, restated: Trial) -> bool:
+    """Whether an iteration that went in the right direction converges on an equivalent problem."""
+    moved = abs(restated.error - miss.error) > thresholds.MOVED_SHARE * miss.error
+    return moved and miss.excess <= 1 and restated.excess <= thresholds.USUAL_EXCESS
 
 
 def stability(trials: Iterable[Trial], defined: tuple[Stability, ...]) -> Stability | None:
-    """Return the strongest stability that every answer given shows, among those ``defined``."""
+    """Return the strongest stability that every answer given shows, among those ``defined``.
+
+    The constants of a backward error grow with the size, so large problems are left out.
+    """
     shown = list(defined)
     for trial in trials:
         exam = trial.problem.exam
-        if trial.class_ is Class.SCALED:
-            levels, within = shown[2:], trial.accurate
-        elif trial.class_ in (Class.ORDINARY, Class.HARD) and trial.answer is not None:
-            levels, within = shown[:], trial.error <= exam.standard.budget
-        else:
+        answered = trial.class_ in (Class.ORDINARY, Class.HARD) and trial.answer is not None
+        if trial.problem.form or trial.regime is Regime.LARGE:
             continue
-        for level in levels:
-            if not within or (
+        for level in shown[2:] if trial.class_ is Class.SCALED else shown[:] if answered else ():
+            if trial.error > exam.standard.budget or (
                 level != "forward"
                 and trial.answer is not None
-                and exam.backward_error(trial.answer, level) > BACKWARD_LIMIT * exam.precision.unit
+                and exam.backward_error(trial.answer, level)
+                > thresholds.BACKWARD_LIMIT * exam.precision.unit
             ):
                 del shown[shown.index(level) :]
                 break

@@ -33,8 +33,9 @@ def _choice(*words: str) -> click.Choice[str]:
     "--exclude",
     multiple=True,
     metavar="KIND",
-    help="Input outside its domain, such as zero-weights.",
+    help="Input outside its domain, such as zero-weights or a regime.",
 )
+@click.option("--min-rows", type=int, metavar="N", help="It needs at least this many rows.")
 @click.option("--timeout", type=float, metavar="S", help="Seconds of CPU time for a call [5].")
 @click.option("--python", metavar="PATH", help="The interpreter to run it in.")
 @click.option("--jobs", type=int, metavar="N", help="A library's solvers at once [the cores].")

@@ -23,7 +23,7 @@ def accuracy(trials: Sequence[Trial]) -> dict[str, Accuracy]:
     """
     summary = {}
     for class_ in (Class.ORDINARY, Class.HARD, Class.DEGENERATE):
-        own = [trial for trial in trials if trial.class_ is class_ and trial.decisive]
+        own = [trial for trial in trials if trial.class_ is class_ and not trial.problem.form]
         shares = [
             max(trial.error, trial.problem.exam.precision.unit) / budget
             for trial in own

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..judge import Fault, Trial
+from ..judge import Failures, Fault, Trial
 from ..reports.model import Check, Finding, Kind, without_numbers
 from .findings import describe
 from .plan import Corpus
@@ -21,14 +21,14 @@ class CheckLog:
             self._trials[part, name][trial] = None
         return trial
 
-    def attach(self, finding: Finding, fault: Fault, failures: Sequence[Trial]) -> None:
-        for trial in failures:
-            self._findings[trial].append((finding, fault))
+    def attach(self, finding: Finding, group: Failures) -> None:
+        for trial in group.trials:
+            self._findings[trial].append((finding, group.fault))
 
     def kinds(self, findings: Sequence[Finding]) -> dict[Trial, list[Kind]]:
         """Return the kinds of fault by which each trial shows any of these findings."""
         return {
-            trial: [fault.kind for finding, fault in failing if any(finding is f for f in findings)]
+            trial: list({fault.kind: 0 for f, fault in failing if any(f is g for g in findings)})
             for trial, failing in self._findings.items()
         }
 

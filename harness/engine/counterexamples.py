@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..judge import CHANGES_INPUT, UNSTABLE, WRONG_ANSWER, Fault, Judge, Trial, is_rounding_noise
+from ..judge import SIDE_EFFECTS, Failures, Fault, Judge, Trial
 from ..properties import Problem
-from ..properties.core.thresholds import Class
+from ..properties.core.regimes import Regime, regime_of
 from ..properties.generate.shrink import shrink, without_a_piece
-from .retries import perturbed
+from .retries import equivalents
 from .session import Session
 
 TRIES = 250
@@ -15,7 +15,7 @@ TRIES = 250
 SLOW_TRIES = 40
 """The same, where each needs a fresh process."""
 SECONDS = 10
-"""The most that one shrink may spend in slow calls."""
+"""The most that one run's shrinking may spend in slow calls."""
 
 
 @dataclass(frozen=True)
@@ -28,61 +28,75 @@ class Counterexample:
     recurs: bool = True
 
 
-def simplest(fault: Fault, trials: Sequence[Trial]) -> Trial:
-    """Choose the trial to start from."""
-    floor = _floor(fault, trials)
-    return min((trial for trial in trials if trial.error >= floor), key=_preference)
+class Shrinker:
+    """Finds the counterexamples of one run."""
 
+    def __init__(self, session: Session, judge: Judge) -> None:
+        self._session, self._judge = session, judge
+        self._deadline = session.seconds_in_slow_calls + SECONDS
+        self._timeouts = session.timeouts
+        self._found: list[Counterexample] = []
 
-def is_noise(miss: Trial, session: Session) -> bool:
-    return is_rounding_noise(miss, perturbed(miss, session))
+    def counterexample(self, group: Failures, tries: int = TRIES) -> Counterexample:
+        """An input that was shrunk for another symptom serves again, if it shows this one too."""
+        if group.fault.kind == "slow":  # each try would cost the whole time limit
+            return Counterexample(min(group.trials, key=lambda trial: trial.problem.size))
+        floor = _floor(group.fault, group.trials)
+        plain = sorted((t for t in group.trials if t.error >= floor), key=_preference)
+        first = next((t for t in plain[:SLOW_TRIES] if self._is_upheld(t, group.fault)), plain[0])
+        symptom = group.fault.symptom
+        (fault,) = (each for each in self._judge.faults(first) if each.symptom == symptom)
+
+        def shows(trial: Trial) -> bool:
+            alike = _alike(trial.problem, first) and fault in self._judge.faults(trial)
+            return alike and (fault in SIDE_EFFECTS or trial.exception == first.exception)
+
+        for earlier in self._found:
+            if earlier.trial.regime is group.regime and shows(earlier.trial):
+                return earlier
+        self._found.append(self._confirmed(first, group.fault, shows, floor, tries))
+        return self._found[-1]
+
+    def _is_upheld(self, trial: Trial, fault: Fault) -> bool:
+        """The counterexample to a formula must not be a miss that has a milder cause."""
+        return not fault.is_wrong_answer or not self._judge.milder_cause(
+            trial, equivalents(trial, self._judge, self._session)
+        )
+
+    def _confirmed(
+        self, first: Trial, fault: Fault, shows: Callable[[Trial], bool], floor: float, tries: int
+    ) -> Counterexample:
+        session = self._session
+
+        def shrunk(attempt: Callable[[Problem], Trial], tries: int) -> Trial:
+            def fails(problem: Problem) -> bool:
+                late = session.seconds_in_slow_calls > self._deadline
+                if late or session.timeouts > self._timeouts or not _alike(problem, first):
+                    return False
+                return session.admits(problem) and shows(t := attempt(problem)) and t.error >= floor
+
+            return session.afresh(shrink(first.problem, fails, tries))
+
+        if shows(alone := session.afresh(first.problem)):
+            slow = min(tries, SLOW_TRIES)
+            quick = slow if first.outcome.failure == "died" else tries
+            # If state that built up while shrinking misled it, give each try a process of its own.
+            for attempt, most in (
+                ((session.attempt, quick), (session.afresh, slow)) if tries else ()
+            ):
+                if shows(smallest := shrunk(attempt, most)):
+                    return Counterexample(smallest if self._is_upheld(smallest, fault) else alone)
+            return Counterexample(alone)
+        history = session.history(first)
+        for earlier in (history[-1:], history) if history else ():
+            if shows(replayed := session.afresh(first.problem, earlier)):
+                return _shortest_history(replayed, shows, session)
+        return Counterexample(first, recurs=False)
 
 
 def _floor(fault: Fault, trials: Sequence[Trial]) -> float:
     """A counterexample should be plainly off, not just over its limit."""
-    return 0.0 if fault is CHANGES_INPUT else min(max(trial.error for trial in trials), 0.1) / 10
-
-
-def counterexample(
-    fault: Fault, trials: Sequence[Trial], session: Session, judge: Judge
-) -> Counterexample:
-    """Confirm one of the trials in a fresh process, and shrink it."""
-    if fault.kind == "slow":  # each try would cost the whole time limit
-        return Counterexample(min(trials, key=lambda trial: trial.problem.size))
-
-    first, floor = simplest(fault, trials), _floor(fault, trials)
-    timeouts, deadline = session.timeouts, session.seconds_in_slow_calls + SECONDS
-
-    def shows(trial: Trial, floor: float = 0.0) -> bool:
-        if not _alike(trial.problem, first.problem) or trial.error < floor:
-            return False
-        if fault is not CHANGES_INPUT and trial.exception != first.exception:
-            return False
-        if trial.class_ is Class.ORDINARY and fault in (WRONG_ANSWER, UNSTABLE):
-            missed = WRONG_ANSWER in judge.faults(trial)
-            return missed and is_noise(trial, session) == (fault == UNSTABLE)
-        return fault in judge.faults(trial)
-
-    def shrunk(attempt: Callable[[Problem], Trial], tries: int) -> Trial:
-        def fails(problem: Problem) -> bool:
-            late = session.timeouts > timeouts or session.seconds_in_slow_calls > deadline
-            if late or not session.admits(problem):
-                return False
-            return _alike(problem, first.problem) and shows(attempt(problem), floor)
-
-        return session.afresh(shrink(first.problem, fails, tries))
-
-    if shows(alone := session.afresh(first.problem)):
-        quick = TRIES if first.outcome.failure != "died" else SLOW_TRIES
-        # If state that built up while shrinking misled it, give each try a process of its own.
-        for attempt, tries in ((session.attempt, quick), (session.afresh, SLOW_TRIES)):
-            if shows(smallest := shrunk(attempt, tries)):
-                return Counterexample(smallest)
-        return Counterexample(alone)
-    history = session.history(first)
-    if history and shows(replayed := session.afresh(first.problem, history)):
-        return _shortest_history(replayed, shows, session)
-    return Counterexample(first, recurs=False)
+    return 0.0 if fault in SIDE_EFFECTS else min(max(trial.error for trial in trials), 0.1) / 10
 
 
 def _shortest_history(
@@ -97,12 +111,12 @@ def _shortest_history(
         trial = shorter
 
 
-def _alike(problem: Problem, original: Problem) -> bool:
-    """Whether a problem is valid, and counts for what the original does."""
-    if not problem.examinable:
+def _alike(problem: Problem, original: Trial) -> bool:
+    """Whether a problem has the original's class and regime. A textbook one may become an edge."""
+    if not problem.examinable or problem.exam.standard.class_ is not original.class_:
         return False
-    new, old = problem.exam.standard, original.exam.standard
-    return (new.class_, new.decisive) == (old.class_, old.decisive)
+    new, old = regime_of(problem), original.regime
+    return new is old or (old, new) == (Regime.TEXTBOOK, Regime.EDGES)
 
 
 def _preference(trial: Trial) -> tuple[bool, int]:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..judge import Trial
+from ..judge import Trial, observed
 from ..properties import BrokenLawError, Method
-from ..properties.core.evidence import Evidence, Observation
-from ..properties.diagnose.arithmetic import COMMON
+from ..properties.core.evidence import Evidence
+from ..properties.diagnose import arithmetic
 from ..properties.diagnose.traits import Trait, shared_traits
 
 LARGEST_EXPLAINED = 60
@@ -25,17 +25,11 @@ PASSING_WITHOUT = 0.8
 
 def known_mistake(shown: Trial, failures: Sequence[Trial], passes: Sequence[Trial]) -> str | None:
     """A counterexample that is not finite is passed over if most misses are, as with ``1/w``."""
-    misses = _observed([shown, *(trial for trial in failures if trial.problem != shown.problem)])
+    misses = observed([shown, *(trial for trial in failures if trial.problem != shown.problem)])
     if shown.answer is None and 2 * len(misses) <= len(failures):
         return None
-    evidence = Evidence(shown.class_, misses, _observed(passes))
-    mistakes = *Method.of(shown.problem).mistakes, *COMMON
-    with np.errstate(all="ignore"):  # its answers may be of any size
-        return next(filter(None, (mistake(evidence) for mistake in mistakes)), None)
-
-
-def _observed(trials: Sequence[Trial]) -> list[Observation]:
-    return [Observation(trial.problem.exam, trial.answer) for trial in trials if trial.answer]
+    evidence = Evidence(shown.class_, misses, observed(passes))
+    return arithmetic.known_mistake(Method.of(shown.problem).mistakes, evidence)
 
 
 def separating_trait(

@@ -1,89 +1,108 @@
-"""Writes a finding for a group of failing trials."""
+"""Writes a finding for each group of failing trials."""
 
 from collections.abc import Container, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..judge import CHANGES_INPUT, UNSTABLE, WRONG_ANSWER, Failures, Fault, Judge, Trial
+from ..judge import CHANGES_INPUT, OVERWRITES_RESULT, SIDE_EFFECTS, Failures, Fault, Judge, Trial
 from ..oracle import Rational
 from ..properties import Problem
 from ..reports.model import Finding
 from ..subjects.subject import Subject
 from . import diagnose
-from .counterexamples import counterexample, is_noise, simplest
+from .counterexamples import TRIES, Counterexample, Shrinker
 from .script import script
 from .session import Session
 
 LONGEST_FRACTION = 14
 """An exact answer is written as fractions if none needs more characters."""
 _NO_RECURRENCE = " It did not do so again in a fresh process."
+_FORMS = {
+    "integers": "the arrays hold integers",
+    "booleans": "the design holds booleans",
+    "strided": "the arrays are strided views",
+    "read-only": "the arrays are read-only",
+}
 
 
-def _trigger(
-    fault: Fault, shown: Trial, failures: Sequence[Trial], peers: Sequence[Trial], judge: Judge
-) -> str | None:
-    """Name what sets off a fault. That of an iterating subject shows as two kinds of miss.
+class Investigation:
+    """Explains the failures of one run by all of its trials."""
 
-    A wrong answer may also stand apart from an early stop, but it is never a pass.
-    """
-    kinds = {"wrong-answer", "not-converged"}
-    if fault.kind in kinds:
-        misses = dict.fromkeys(t for t in peers if any(f.kind in kinds for f in judge.faults(t)))
-        passes = [trial for trial in peers if trial not in misses]
-        trait = diagnose.separating_trait(shown, list(misses), passes)
-        if trait or fault != WRONG_ANSWER or len(misses) == len(failures):
-            return trait
-    passes = [trial for trial in peers if fault not in judge.faults(trial)]
-    return diagnose.separating_trait(shown, failures, passes)
+    def __init__(
+        self, subject: Subject, trials: Sequence[Trial], session: Session, judge: Judge
+    ) -> None:
+        self._subject, self._trials, self._session, self._judge = subject, trials, session, judge
+        self._shrinker = Shrinker(session, judge)
+        self._symptoms = {t: {fault.symptom for fault in judge.faults(t)} for t in trials}
+        self._pervasive: dict[str, Finding] = {}
+        """The finding of each symptom that most textbook problems show, wherever else it recurs."""
 
+    def finding(self, group: Failures) -> Finding:
+        fault, convention = group.fault, self._subject.convention
+        same = self._pervasive.get(fault.symptom)
+        example = self._shrinker.counterexample(group, 0 if same else TRIES)
+        shown, problem = example.trial, example.trial.problem
+        answered = fault not in SIDE_EFFECTS and shown.result is not None
+        diagnosis = same.diagnosis if same else self._diagnosis(group, example, answered)
+        calls = [convention.theirs(call) for call in (*example.history, problem)]
+        why = " ".join(filter(None, (diagnosis, describe(fault, shown))))
+        *earlier, last = ({name: a.tolist() for name, a in call.args.items()} for call in calls)
+        got = {name: a.tolist() for name, a in (shown.result or {}).items()}
+        finding = Finding(
+            kind="depends-on-history" if example.history else fault.kind,
+            verdict=fault.verdict,
+            input_class=shown.class_.value,
+            regime=group.regime.value,
+            symptom=fault.symptom,
+            message=describe(fault, shown) + _NO_RECURRENCE * (not example.recurs),
+            diagnosis=diagnosis,
+            counterexample={**last, "history": earlier} if earlier else last,
+            order=problem.order,
+            form=problem.form,
+            exact=_exact(problem, shown.result or problem.exam.expected),
+            got=got if answered else None,
+            error=shown.error if answered else None,
+            allowed=problem.exam.standard.limit,
+            condition=problem.exam.standard.condition,
+            broken_law=diagnose.broken_law(shown) if answered else None,
+            failures=len(group.trials),
+            warnings=shown.outcome.warnings,
+            script=script(self._subject, shown, calls, fault, why, self._session.wraps_estimator),
+        )
+        regime = [self._symptoms[trial] for trial in self._trials if trial.regime is group.regime]
+        common = 2 * sum(fault.symptom in each for each in regime) > len(regime)
+        if common and group.regime == "textbook":
+            self._pervasive.setdefault(fault.symptom, finding)
+        return finding
 
-def finding(
-    subject: Subject, group: Failures, trials: Sequence[Trial], session: Session, judge: Judge
-) -> Finding:
-    """Find a counterexample for one group of failures, and explain it by the other ``trials``."""
-    fault, failures, convention = group.fault, list(group.trials), subject.convention
-    if fault == WRONG_ANSWER:  # the counterexample must be one that is not rounding noise
-        while is_noise(first := simplest(fault, failures), session) and failures[1:]:
-            failures.remove(first)
-    example = counterexample(fault, failures, session, judge)
-    shown, problem = example.trial, example.trial.problem
-    standard = problem.exam.standard
-    peers = [trial for trial in trials if trial.class_ is shown.class_]
-    diagnosis = law = None
-    answered = fault is not CHANGES_INPUT and shown.result is not None
-    if example.history:
-        diagnosis = "It keeps state between calls: alone, this input passes."
-    else:
-        if answered:
-            right = [trial for trial in peers if trial.accurate]
-            diagnosis = diagnose.known_mistake(shown, failures, right)
-        diagnosis = diagnosis or _trigger(fault, shown, failures, peers, judge)
-    if diagnosis and "--penalty-scale" in diagnosis and convention.penalty_scale != "1":
-        diagnosis += f" That is on top of the scale {convention.penalty_scale} that was given."
-    if answered:
-        law = diagnose.broken_law(shown)
-    calls = [convention.theirs(call) for call in (*example.history, problem)]
-    why = " ".join(filter(None, (diagnosis, describe(fault, shown))))
-    *earlier, last = ({name: a.tolist() for name, a in call.args.items()} for call in calls)
-    return Finding(
-        kind="depends-on-history" if example.history else fault.kind,
-        verdict=fault.verdict if fault.counts(shown) else "certified",
-        input_class=shown.class_.value,
-        message=describe(fault, shown) + _NO_RECURRENCE * (not example.recurs),
-        diagnosis=diagnosis,
-        counterexample={**last, "history": earlier} if earlier else last,
-        order=problem.order,
-        exact=_exact(problem, shown.result or problem.exam.expected),
-        got={name: a.tolist() for name, a in (shown.result or {}).items()} if answered else None,
-        error=shown.error if answered else None,
-        allowed=standard.limit,
-        condition=standard.condition,
-        broken_law=law,
-        failures=len(failures),
-        warnings=shown.outcome.warnings,
-        script=script(subject, shown, calls, fault is CHANGES_INPUT, why, session.wraps_estimator),
-    )
+    def _diagnosis(self, group: Failures, example: Counterexample, answered: bool) -> str | None:
+        """Seek one cause of the symptom on all problems of the class, and then in the regime."""
+        shown, symptom = example.trial, group.fault.symptom
+        if example.history:
+            return "It keeps state between calls: alone, this input passes."
+        form = shown.problem.form
+        if form in _FORMS and not self._fails_as_floats(shown, symptom):
+            return f"This happens because {_FORMS[form]}: the same numbers otherwise pass."
+        peers = [t for t in self._trials if t.class_ is shown.class_ and not t.problem.form]
+        pooled = [trial for trial in peers if symptom in self._symptoms[trial]]
+        alike = [t for t in pooled if group.fault in self._judge.faults(t)]
+        own = [trial for trial in group.trials if trial.class_ is shown.class_]
+        candidates = [list(each) for each in dict.fromkeys(map(tuple, (alike, own))) if each]
+        right = [trial for trial in peers if trial.accurate]
+        for failures in candidates if answered else ():
+            if mistake := diagnose.known_mistake(shown, failures, right):
+                scale = self._subject.convention.penalty_scale
+                on_top = "--penalty-scale" in mistake and scale != "1"
+                return mistake + f" That is on top of the scale {scale} that was given." * on_top
+        passes = [trial for trial in peers if symptom not in self._symptoms[trial]]
+        sets = (list(each) for each in dict.fromkeys(map(tuple, (pooled, alike, own))) if each)
+        return next(filter(None, (diagnose.separating_trait(shown, s, passes) for s in sets)), None)
+
+    def _fails_as_floats(self, trial: Trial, symptom: str) -> bool:
+        plain = self._session.attempt(replace(trial.problem, form=""))
+        return any(fault.symptom == symptom for fault in self._judge.faults(plain))
 
 
 def describe(fault: Fault, trial: Trial) -> str:
@@ -92,6 +111,8 @@ def describe(fault: Fault, trial: Trial) -> str:
     if fault is CHANGES_INPUT:
         names = [name for i, name in enumerate(trial.problem.args) if i in outcome.changed]
         text = f"It writes to the caller's {' and '.join(names)}."
+    elif fault is OVERWRITES_RESULT:
+        text = "It overwrites the result that it returned from the call before."
     elif outcome.failure:
         text = {
             "timeout": "It did not return within the time limit, which --timeout sets.",
@@ -103,8 +124,9 @@ def describe(fault: Fault, trial: Trial) -> str:
         text = "It returned values that are not finite."
     else:
         standard = exam.standard
-        allows = f"κ = {standard.condition:.2g} explains" if fault == UNSTABLE else "the limit is"
-        allowed = standard.budget if fault == UNSTABLE else standard.limit
+        unstable = fault.kind == "unstable"
+        allows = f"κ = {standard.condition:.2g} explains" if unstable else "the limit is"
+        allowed = standard.budget if unstable else standard.limit
         text = f"{exam.complaint(trial.answer)} by {trial.error:.2g}, where {allows} {allowed:.2g}."
     return text
 

@@ -15,6 +15,7 @@ from ..oracle.errors import InputError
 from ..oracle.extensions import provided
 from ..properties import Method, Options, Problem, problems
 from ..properties.core.law import Law, Rank
+from ..properties.core.regimes import Regime
 from ..properties.core.thresholds import Class
 from ..properties.generate import deck
 from ..properties.generate.corpus import from_case
@@ -73,7 +74,11 @@ def outline(method: Method, options: Options, corpus: Corpus) -> dict[str, list[
     return {
         "case": [*corpus.problems, *corpus.without_data],
         "law": list(laws(method, options)),
-        "deck": [class_.value for class_ in Class if class_.value in targets],
+        "deck": [
+            *(class_.value for class_ in Class if class_.value in targets),
+            Regime.SEQUENCES.value,
+            Regime.FORMS.value,
+        ],
     }
 
 

@@ -1,11 +1,12 @@
 """Runs a report's counterexamples again."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from ..judge import CHANGES_INPUT, Judge
+from ..judge import Judge, without_figures
 from ..oracle.errors import InputError
 from ..properties import Problem, method_named, pose
 from ..reports.json_report import Report
@@ -55,6 +56,11 @@ def _recurs(finding: Finding, session: Session) -> bool:
 
     arguments = dict(finding.counterexample)
     history = [posed(earlier) for earlier in arguments.pop("history", [])]
-    trial = session.afresh(posed(arguments), history)
-    faults = Judge(convention.tol).used_to(finding.warnings).faults(trial)
-    return any((fault == CHANGES_INPUT) == (finding.kind == "changes-input") for fault in faults)
+    trial = session.afresh(replace(posed(arguments), form=finding.form), history)
+    # The finding's own warnings did not excuse it, and nor did the tolerance if it is within that.
+    warned = Counter(map(without_figures, finding.warnings))
+    judge = Judge(convention.tol, warned=warned, mistaken=finding.verdict == "wrong")
+    symptoms = {fault.symptom for fault in judge.faults(trial)}
+    if finding.symptom:
+        return finding.symptom in symptoms
+    return any((each == "changes-input") == (finding.kind == "changes-input") for each in symptoms)

@@ -9,16 +9,19 @@ from ..judge import Decision, Failures, Judge, Trial, stability
 from ..oracle.errors import InputError
 from ..properties import BrokenLawError, Problem
 from ..properties.core.problem import Arrays
+from ..properties.core.regimes import Regime
 from ..properties.core.thresholds import Class
-from ..properties.generate import deck
+from ..properties.generate import deck, forms
 from ..reports.model import Finding, Point, Result, worst
 from ..subjects.runner import Runner
 from ..subjects.subject import Subject
-from . import findings, plan, search
+from . import plan, search
 from .accuracy import accuracy
 from .checks import CheckLog
+from .findings import Investigation
 from .outcomes import failure_counts, outcomes
 from .retries import retry
+from .scope import scope
 from .session import Session
 from .settings import Settings
 
@@ -43,7 +46,6 @@ class Run:
         self.judge = Judge(subject.convention.tol)
         self.trials: dict[Problem, Trial] = {}
         self.parts = dict.fromkeys(("corpus", "deck", "laws", "search"), 0)
-        self.left_out: set[Problem] = set()
         self.skipped: set[Problem] = set()
         self.checks = CheckLog()
 
@@ -54,6 +56,7 @@ class Run:
         dealt = list(self.trials.values())
         laws = self.laws()
         unbiased = list(self.trials.values())
+        self.other_forms([trial.problem for trial in dealt])
         self.search()
         digits = {name: self._digits(problem) for name, problem in corpus.benchmarks.items()}
         ended_early = self.session.exhausted
@@ -62,13 +65,11 @@ class Run:
         if not classes[Class.ORDINARY]:
             raise InputError("the exclusions leave no ordinary problem to judge by")
         decision = self.decide(trials)
-        verdict, found = decision.verdict, self.explain(decision.failures, trials, decision.judge)
-        remarks = (
-            [] if verdict == "wrong" else self.explain(decision.remarks, trials, decision.judge)
-        )
+        self.judge, verdict = decision.judge, decision.verdict
+        found = self.explain(decision.failures, trials, self.judge)
         shown = verdict != "wrong" and not ended_early
         shares = (
-            t.error / t.problem.exam.standard.limit for t in trials if t.accurate and t.decisive
+            t.error / t.problem.exam.standard.limit for t in trials if t.accurate and t.counts
         )
         return Result(
             subject=self.subject.name,
@@ -92,7 +93,8 @@ class Run:
             outcomes=outcomes(trials, self.checks.kinds(found)),
             failure_counts=failure_counts(dealt, self.checks.kinds(found)),
             findings=found,
-            remarks=remarks,
+            remarks=[],
+            scope=scope(trials, self.judge),
             judged_keys=self._keys(trials),
             loadable=self.subject.loadable,
             points=[self._point(t) for t in trials if t.class_ in (Class.ORDINARY, Class.HARD)],
@@ -124,19 +126,30 @@ class Run:
             if misses == search.ENOUGH_MISSES or self.session.exhausted or late:
                 break
 
+    def other_forms(self, problems: Sequence[Problem]) -> None:
+        scale = self.settings.scale
+        parts = {
+            Regime.SEQUENCES: forms.sequences(problems, scale),
+            Regime.FORMS: forms.array_forms(problems, scale),
+        }
+        for regime, posed in parts.items():
+            own = [problem for problem in posed if problem.form in self.subject.forms]
+            for problem in self._steps(regime, own):
+                self.checks.enter("deck", regime.value, self.trial(problem, "deck"))
+
     def _deck(self) -> Iterator[Problem]:
-        seed, scale = self.settings.seed, self.settings.scale
+        seed, domain = self.settings.seed, self.subject.convention.domain
+        scale = self.settings.scale * deck.refill(self.method, self.options, seed, domain)
         for recipe in self._steps("solving exactly", deck.recipes_for(self.method, self.options)):
             self.runner.poll()  # the subject loads meanwhile
-            yield from plan.dealt(self.method, self.options, recipe, seed, max(scale, recipe.rare))
+            share = max(scale, recipe.rare)
+            yield from plan.dealt(self.method, self.options, recipe, seed, share, domain)
 
     def trial(self, problem: Problem, part: str) -> Trial | None:
         """Return the trial of a problem, making it if this is the first time of asking."""
-        if problem in self.trials or self.session.exhausted:
+        if problem in self.trials or self.session.exhausted or not self.session.admits(problem):
             return self.trials.get(problem)
-        if not self.session.admits(problem):
-            self.left_out.add(problem)
-        elif not problem.examinable or problem.exam.standard.class_ is Class.SKIPPED:
+        if not problem.examinable or problem.exam.standard.class_ is Class.SKIPPED:
             self.skipped.add(problem)
         else:
             self.trials[problem] = self.session.attempt(problem)
@@ -174,16 +187,16 @@ class Run:
 
     def decide(self, trials: Sequence[Trial]) -> Decision:
         """Try the doubtful misses again, and ask the judge."""
-        return self.judge.decide(trials, retry(trials, self.judge, self.session))
+        judge = self.judge.informed(trials)
+        return judge.decide(trials, retry(trials, judge, self.session))
 
     def explain(
         self, groups: Sequence[Failures], trials: Sequence[Trial], judge: Judge
     ) -> list[Finding]:
-        found = []
+        investigation, found = Investigation(self.subject, trials, self.session, judge), []
         for group in self._steps("shrinking", groups):
-            peers = [trial for trial in trials if trial.decisive == group.trials[0].decisive]
-            found.append(findings.finding(self.subject, group, peers, self.session, judge))
-            self.checks.attach(found[-1], *group)
+            found.append(investigation.finding(group))
+            self.checks.attach(found[-1], group)
         return found
 
     def _keys(self, trials: Sequence[Trial]) -> dict[str, str]:
@@ -207,9 +220,10 @@ class Run:
             yield "The run ended early, since too many calls hung or died."
         if not self.runner.isolated:
             yield "It ran in the caller's process, so no finding was confirmed in a fresh one."
-        if self.left_out:
-            excluded = self.subject.convention.exclude
-            yield f"{len(self.left_out)} more were left out: {', '.join(excluded)}."
+        convention = self.subject.convention
+        rows = [f"under {convention.min_rows} rows"] * bool(convention.min_rows)
+        if excluded := [*convention.exclude, *rows]:
+            yield f"These were left out: {', '.join(excluded)}."
         if corpus.without_data:
             yield f"{_cases_need(len(corpus.without_data))} data that are not shipped; see --data."
         if printed := sum(trial.outcome.printed for trial in self.trials.values()):

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..judge import Trial
+from ..judge import CHANGES_INPUT, OVERWRITES_RESULT, SIDE_EFFECTS, Fault, Trial
 from ..properties import Problem
+from ..properties.core.calls import in_form
 from ..properties.core.convention import Convention
 from ..properties.core.problem import Arrays
 from ..properties.core.thresholds import Class
@@ -17,6 +18,10 @@ from ..subjects.estimator_source import adapter
 from ..subjects.languages import OCTAVE, PYTHON, Language, R
 from ..subjects.subject import BuiltIn, Command, Function, Source, Subject
 
+_IN_FORM = {
+    "strided": "{0} = np.repeat({0}, 2, axis=-1)[..., ::2]",
+    "read-only": "{0}.flags.writeable = False",
+}
 _SPELLING = {
     PYTHON: {
         "show": "print('{0} =', {0})",
@@ -61,7 +66,7 @@ def script(
     subject: Subject,
     trial: Trial,
     calls: Sequence[Problem],
-    changes: bool,
+    fault: Fault,
     why: str,
     estimator: bool,
 ) -> str:
@@ -74,9 +79,9 @@ def script(
     callee = language.callee(code.function if isinstance(code, Source) and own_file else "fit")
     writer = _Writer(language, trial, callee, subject.convention)
     body = [
-        line for call in calls for line in writer.call(call, last=call is calls[-1], keep=changes)
+        line for call in calls for line in writer.call(call, last=call is calls[-1], fault=fault)
     ]
-    body += writer.unchanged() if changes else writer.right_answer()
+    body += writer.unchanged(fault) if fault in SIDE_EFFECTS else writer.right_answer()
     if language is R and own_file:  # the file's own globals stay as they are
         body = ["local({", *(f"  {line}" for line in body), "})"]
     return "\n".join([comment, _definition(subject, estimator), "", *body]) + "\n"
@@ -114,6 +119,7 @@ class _Writer:
         self.names, returned = list(trial.problem.args), trial.outcome.returned
         self.keys = convention.names(returned) if isinstance(returned, dict) else {}
         """The subject's own key for each result."""
+        self._shapes: dict[str, tuple[int, ...]] = {}
 
     def let(self, name: str, value: Any) -> str:
         text = value if isinstance(value, str) else self.language.literal(np.asarray(value))
@@ -126,18 +132,32 @@ class _Writer:
     def say(self, word: str, *parts: Any) -> str:
         return self.words[word].format(*parts)
 
-    def call(self, problem: Problem, last: bool, keep: bool) -> Iterator[str]:
-        for name, value in zip(self.names, problem.arguments(), strict=True):
-            yield self.let(name, value)
-        if keep and last:
+    def call(self, problem: Problem, last: bool, fault: Fault) -> Iterator[str]:
+        form, edited = problem.form, problem.form == "in-place"
+        for name, value in zip(self.names, in_form(problem.arguments(), form), strict=True):
+            floats = np.ndim(value) and value.dtype.kind == "f"
+            if edited and floats and self._shapes.get(name) == value.shape:
+                yield self.let(f"{name}[...]", value)
+            else:
+                yield self.let(name, value)
+            self._shapes[name] = np.shape(value)
+            if floats and form in _IN_FORM:
+                yield _IN_FORM[form].format(name)
+        if fault is CHANGES_INPUT and last:
             yield f"before = [np.copy(a) for a in ({', '.join(self.names)},)]"
+        if fault is OVERWRITES_RESULT and last:
+            yield "import pickle"
+            yield "earlier, before = answer, pickle.dumps(answer)"
         call, count = f"{self.callee}({', '.join(self.names)})", len(problem.method.returns)
         if self.language is OCTAVE and count > 1 and not self._named:
             yield f"answer = cell(1, {count}); [answer{{:}}] = {call};"
         else:
             yield self.let("answer", call)
 
-    def unchanged(self) -> Iterator[str]:
+    def unchanged(self, fault: Fault) -> Iterator[str]:
+        if fault is OVERWRITES_RESULT:
+            yield self.say("assert", "pickle.dumps(earlier) == before", "a result was changed")
+            return
         for place in self.trial.outcome.changed:
             name = self.names[place]
             yield self.say(

@@ -29,7 +29,7 @@ def problems(
     trials: Sequence[Trial], judge: Judge, verdict: Verdict, seed: int, scale: float
 ) -> Iterator[Problem]:
     """Yield fresh problems from the recipes in which it nearly lost its verdict so far."""
-    close = {t.problem.origin for t in trials if t.decisive and judge.near_miss(t, verdict)}
+    close = {t.problem.origin for t in trials if judge.near_miss(t, verdict)}
     if not close:
         return
     method, options = Method.of(trials[0].problem), trials[0].problem.options

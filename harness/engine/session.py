@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from ..judge import Trial
 from ..oracle.errors import InputError
@@ -16,6 +16,7 @@ MAX_TIMEOUTS = 3
 MAX_DEATHS = 20
 SLOW_CALL = 0.1
 """In seconds. Quicker calls are not timed, so a quick subject's report never varies with load."""
+SLOW_START = 1
 
 
 class Session:
@@ -24,7 +25,8 @@ class Session:
         self._calls: list[Problem] = []
         """Those that the present process has answered."""
         self._places = WeakKeyDictionary[Trial, tuple[list[Problem], int]]()
-        self._answered = False
+        self._patient = WeakSet[Trial]()
+        self._answered = self._slow_start = False
         self.timeouts = self.deaths = 0
         self.seconds_in_slow_calls = 0.0
         """Each process's first call is left out."""
@@ -55,26 +57,36 @@ class Session:
             raise InputError(f"the fitted estimator has no {absent[1]}: wrap it in a function")
         self.convention.require_judged(outcome.returned)
 
-    def attempt(self, problem: Problem) -> Trial:
+    def was_patient(self, trial: Trial) -> bool:
+        return trial in self._patient
+
+    def attempt(self, problem: Problem, patient: bool = False) -> Trial:
+        """A process's first call may import or compile, so it has longer, until calls hang."""
+        patient |= not self._calls and (self._slow_start or not self.timeouts)
         arguments, began = self.convention.theirs(problem).arguments(), time.monotonic()
-        outcome = self._runner.call(arguments)
+        outcome = self._runner.call(arguments, problem.form, patient)
         if (seconds := time.monotonic() - began) > SLOW_CALL and self._calls:
             self.seconds_in_slow_calls += seconds
+        self._slow_start |= not (self._calls or outcome.failure) and seconds > SLOW_START
         self.check_setup(outcome)
         self._answered |= not outcome.failure
         trial = Trial.of(problem, outcome, self.convention)
         self._places[trial] = self._calls, len(self._calls)
         self._calls.append(problem)
+        if patient:
+            self._patient.add(trial)
         if outcome.failure in ("timeout", "died"):
             self.timeouts += outcome.failure == "timeout"
             self.deaths += outcome.failure == "died"
             self._calls = []
         return trial
 
-    def afresh(self, problem: Problem, history: Sequence[Problem] = ()) -> Trial:
+    def afresh(
+        self, problem: Problem, history: Sequence[Problem] = (), patient: bool = False
+    ) -> Trial:
         """Attempt a problem in a fresh process, after only the given calls."""
         self._runner.refresh()
         self._calls = []
         for earlier in history:
             self.attempt(earlier)
-        return self.attempt(problem)
+        return self.attempt(problem, patient)

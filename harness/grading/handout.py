@@ -8,10 +8,9 @@ from typing import Any
 import yaml
 
 from .. import outputs
-from ..judge import GENTLE_EXCESS, ORTHOGONAL_ERROR
 from ..oracle.errors import InputError
 from ..properties import method_named
-from ..properties.core.thresholds import PRECISIONS
+from ..properties.core.thresholds import ORTHOGONAL_ERROR, PRECISIONS
 from .assignment import VERSION, Assignment, Task, load, new_seed, written
 from .feedback import render
 
@@ -77,7 +76,7 @@ def _starters(tasks: Sequence[Task]) -> dict[str, list[Task]]:
 def _contents(assignment: Assignment) -> dict[str, str]:
     starters = _starters(assignment.tasks)
     public = {key: value for key, value in written(assignment).items() if key != "seed"}
-    limits = {"GENTLE_EXCESS": GENTLE_EXCESS, "ORTHOGONAL_ERROR": ORTHOGONAL_ERROR}
+    limits = {"EASY_EXCESS": EASY_EXCESS, "ORTHOGONAL_ERROR": ORTHOGONAL_ERROR}
     return {
         "README.md": render(
             "handout.md", assignment=assignment, starters=starters, PRECISIONS=PRECISIONS, **limits

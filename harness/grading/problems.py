@@ -10,6 +10,7 @@ from ..engine.settings import EFFORTS
 from ..oracle.errors import InputError
 from ..properties import Method, Options, Problem
 from ..properties.core.features import FEATURES
+from ..properties.core.regimes import counts
 from ..properties.core.thresholds import Class
 from ..properties.generate import deck
 from .assignment import Task
@@ -41,7 +42,7 @@ def _problems(
     seen, turns = Counter[str](), {}
     for problem in (*examples, *dealt):
         standard = problem.exam.standard
-        judged = standard.decisive and standard.class_ is not Class.SKIPPED
+        judged = counts(problem) and standard.class_ is not Class.SKIPPED
         excluded = any(FEATURES[name].of(problem) for name in exclude)
         if judged and not excluded and (_rows(problem) <= MOST_ROWS or problem is shortest):
             # The families take turns, so that a run that ends early has met them all.

@@ -75,9 +75,9 @@ class StudentRunner(Piped):
         """The time that calls have computed or slept. Waiting for a core is not counted."""
         return self.slept + sum(self._computed.values()) + RESTART * self._restarts
 
-    def call(self, arguments: Sequence[Any]) -> Outcome:
+    def call(self, arguments: Sequence[Any], form: str = "", patient: bool = False) -> Outcome:
         worker, child, began = self._ready(), self._child, time.monotonic()
-        outcome = super().call(arguments)
+        outcome = super().call(arguments, form)
         self._restarts += self._child is not child
         if time.monotonic() - began > 0.002:  # the next reading takes in the quicker calls
             with contextlib.suppress(psutil.Error):

@@ -67,6 +67,12 @@ class Finding:
     """Shows the fault without lsqcert, and fails for as long as it is there."""
     reproduced: bool | None = None
     """Set by ``replay``."""
+    # A report of version 0.1.0 has none of the rest.
+    regime: str = ""
+    symptom: str = ""
+    form: str = ""
+    """How the arrays were handed over, if not as fresh floats."""
+    remedy: str | None = None
 
     def fails(self, requirement: Requirement) -> bool:
         return self.verdict == "wrong" or requirement != "right"
@@ -121,6 +127,24 @@ class FailureCounts:
     failed: dict[Kind, Annotated[int, Field(ge=0, le=10**5)]]
 
 
+@dataclass(frozen=True)
+class Scope:
+    """The outcomes in one regime."""
+
+    regime: str
+    tried: int
+    solved: int
+    declined: int
+    missed: int
+    crashed: int
+    worst_digits: float | None
+    """The fewest correct digits in an answer that it did not decline."""
+    past_the_limit: int = 0
+    """How many of the misses were past the limit on ``κ``, and so do not touch the verdict."""
+    largest: list[int] = field(default_factory=list)
+    """The shape of the largest design that it solved."""
+
+
 class Point(NamedTuple):
     """One ordinary or hard problem, for a chart."""
 
@@ -170,6 +194,7 @@ class Result:
     """What happened on each problem."""
     failure_counts: dict[str, FailureCounts] = field(default_factory=dict)
     """For each class of problem, and each feature that ``--exclude`` can name."""
+    scope: list[Scope] = field(default_factory=list)
     loadable: bool = False
     """Whether ``subject`` is a name by which it can be loaded again."""
     judged_keys: dict[str, str] = field(default_factory=dict)

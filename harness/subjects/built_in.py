@@ -55,8 +55,8 @@ class Member(Runner):
         self._shared, self._place = shared, place
         shared.refresh()
 
-    def call(self, arguments: Sequence[Any]) -> Outcome:
-        outcome = self._shared.call([self._place, *arguments])
+    def call(self, arguments: Sequence[Any], form: str = "", patient: bool = False) -> Outcome:
+        outcome = self._shared.call([self._place, *arguments], form, patient)
         self.version = self._shared.version
         return replace(outcome, changed=[place - 1 for place in outcome.changed])
 

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
-from ..properties.core.calls import call
+from ..properties.core.calls import Caller
 from . import wire
 from .loading import LoadError, load
 
@@ -92,14 +92,14 @@ def supervise(fit: Callable[..., Any], requests: IO[bytes], replies: IO[bytes]) 
 
 def _serve(fit: Callable[..., Any], requests: IO[bytes], replies: IO[bytes]) -> None:
     _send(replies, wire.message(f"ready {os.getpid()}"))
-    arguments = []
+    call, arguments = Caller(fit), []
     for line in requests:
         word, _, rest = line.decode().rstrip("\n").partition(" ")
         if word == "argument":
             values = wire.unpack(rest)
             arguments.append(values if values.ndim else values.item())
         else:
-            _send(replies, wire.reply(call(fit, arguments)))
+            _send(replies, wire.reply(call(arguments, rest)))
             arguments = []
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..properties.core.calls import Outcome, call
-from .runner import Runner
+from ..properties.core.calls import Caller, Outcome
+from .runner import PATIENCE, Runner
 
 
 class _Timeout(BaseException):
@@ -27,30 +27,30 @@ class InProcess(Runner):
     isolated = False
 
     def __init__(self, fit: Callable[..., Any], timeout: float) -> None:
-        self._fit, self._timeout = fit, timeout
+        self._call, self._timeout = Caller(fit), timeout
 
-    def call(self, arguments: Sequence[Any]) -> Outcome:
+    def call(self, arguments: Sequence[Any], form: str = "", patient: bool = False) -> Outcome:
         states = random.getstate(), np.random.get_state()
         try:
-            return self._timed(arguments)
+            return self._timed(arguments, form, self._timeout * (PATIENCE if patient else 1))
         finally:
             random.setstate(states[0])
             np.random.set_state(states[1])
 
-    def _timed(self, arguments: Sequence[Any]) -> Outcome:
+    def _timed(self, arguments: Sequence[Any], form: str, limit: float) -> Outcome:
         if not hasattr(signal, "SIGPROF") or threading.current_thread() != threading.main_thread():
-            return call(self._fit, arguments)
+            return self._call(arguments, form)
         # Sleep cannot be told from waiting for a core here, so the wall clock gets far longer.
         limits = {
-            (signal.SIGPROF, signal.ITIMER_PROF): self._timeout,
-            (signal.SIGALRM, signal.ITIMER_REAL): 6 * self._timeout,
+            (signal.SIGPROF, signal.ITIMER_PROF): limit,
+            (signal.SIGALRM, signal.ITIMER_REAL): 6 * limit,
         }
         try:
             with ExitStack() as stack:
                 for (number, timer), seconds in limits.items():
                     stack.callback(signal.signal, number, signal.signal(number, _expire))
                     stack.callback(signal.setitimer, timer, *signal.setitimer(timer, seconds, 0.1))
-                return call(self._fit, arguments)
+                return self._call(arguments, form)
         except _Timeout:
             return Outcome(failure="timeout")
 

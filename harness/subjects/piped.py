@@ -17,7 +17,7 @@ from ..oracle.errors import InputError
 from ..properties.core.calls import MAX_ENTRIES, Outcome
 from . import wire
 from .processes import kill, process_tree
-from .runner import Runner
+from .runner import PATIENCE, Runner
 
 LOAD_SECONDS = 20
 """The least time allowed for loading. A longer limit on calls raises it."""
@@ -135,13 +135,13 @@ class Piped(Runner):
         self.slept = 0.0
         """How long calls have waited for anything but a core."""
 
-    def call(self, arguments: Sequence[Any]) -> Outcome:
+    def call(self, arguments: Sequence[Any], form: str = "", patient: bool = False) -> Outcome:
         worker = self._ready()
-        self._called = True
-        clock, lines, child = _Clock(worker, self._timeout), list[str](), self._child
+        self._called, limit = True, self._timeout * (PATIENCE if patient else 1)
+        clock, lines, child = _Clock(worker, limit), list[str](), self._child
         sent = False
         try:
-            child.ask(wire.request(arguments), clock.tick)
+            child.ask(wire.request(arguments, form), clock.tick)
             sent = True
             while (line := self._next(clock)) != "end":
                 if line is None or (_DIED.fullmatch(line) and worker != child.process):

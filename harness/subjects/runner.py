@@ -6,6 +6,8 @@ from typing import Any
 
 from ..properties.core.calls import Outcome
 
+PATIENCE = 4
+
 
 class Runner(ABC):
     version = ""
@@ -14,8 +16,11 @@ class Runner(ABC):
     """Whether it runs in a process of its own."""
 
     @abstractmethod
-    def call(self, arguments: Sequence[Any]) -> Outcome:
-        """Call the subject. Whatever it does is an outcome, never an exception here."""
+    def call(self, arguments: Sequence[Any], form: str = "", patient: bool = False) -> Outcome:
+        """Call the subject. Whatever it does is an outcome, never an exception here.
+
+        A ``patient`` call has ``PATIENCE`` times the time limit.
+        """
 
     @abstractmethod
     def poll(self) -> None:

@@ -35,6 +35,7 @@ local({
     if (!is.list(value) || is.data.frame(value)) return(paste("value", pack(value)))
     if (inherits(value, "lm")) stop("a model of class lm, and not its coef()")
     if (is.null(names(value))) return(paste("item", vapply(value, pack, "")))
+    for (flag in intersect(names(value), c("converged", "success"))) value[[flag]] <- as.numeric(value[[flag]])
     parts <- unlist(lapply(value, function(part) tryCatch(pack(part), error = function(e) NULL)))
     sprintf("entry %s %s", gsub("\\s+", "_", names(parts)), parts)
   }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..properties import Method, Options
+from ..properties.core.calls import ARRAY_FORMS, SEQUENCE_FORMS
 from ..properties.core.convention import Convention
 from .languages import PYTHON, Language
 
@@ -69,6 +70,12 @@ class Subject:
     @property
     def options(self) -> Options:
         return self.convention.options
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        """Those in which it can be given its arrays. Other languages have arrays of their own."""
+        python = self.language is PYTHON and not isinstance(self.code, Command)
+        return (*ARRAY_FORMS, *SEQUENCE_FORMS) if python else SEQUENCE_FORMS[:1]
 
     @property
     def language(self) -> Language:

@@ -13,6 +13,8 @@ import numpy as np
 
 from ..properties.core.calls import Outcome
 
+_OVERWROTE = "overwrote-result"
+
 
 def message(*lines: str) -> bytes:
     return "".join(line + "\n" for line in lines).encode("utf-8", "replace")
@@ -43,14 +45,16 @@ def unpack(text: str) -> Any:
     return values.reshape(lengths).astype(name, order="F" if order == "F" else "C")
 
 
-def request(arguments: Sequence[Any]) -> bytes:
-    return message(*(f"argument {pack(argument)}" for argument in arguments), "call")
+def request(arguments: Sequence[Any], form: str = "") -> bytes:
+    """A form is asked only of a subject in Python, whose side of the pipe is our own."""
+    call = f"call {form}" if form and form != "successive" else "call"
+    return message(*(f"argument {pack(argument)}" for argument in arguments), call)
 
 
 def reply(outcome: Outcome) -> bytes:
     lines = [f"warning {text}" for text in outcome.warnings]
     lines += [f"changed {position}" for position in outcome.changed]
-    lines += ["printed"] * outcome.printed
+    lines += ["printed"] * outcome.printed + [_OVERWROTE] * outcome.overwrote
     if outcome.failure:
         lines.append(f"{outcome.failure} {outcome.detail}")
     elif isinstance(outcome.returned, dict):
@@ -110,5 +114,7 @@ def _note(outcome: Outcome, word: str, rest: str, arguments: int) -> None:
         if not 0 <= int(rest) < arguments:
             raise ValueError("there is no such argument")
         outcome.changed.append(int(rest))
+    elif word == _OVERWROTE:
+        outcome.overwrote = True
     elif word:
         outcome.printed = True

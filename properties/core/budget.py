@@ -11,10 +11,8 @@ from .numerics import condition, norm, scaled_condition, singular_values
 from .thresholds import (
     BUDGET_FACTOR,
     LARGEST_BUDGET,
-    MAX_COMPUTED_ZERO_SINGULAR_VALUE,
     ORDINARY_SIZES,
     PERTURBATIONS,
-    PRECISIONS,
     SMALLEST_SINGULAR_VALUE,
     Class,
     Precision,
@@ -62,11 +60,11 @@ def classify(A: Floats, Y: Floats, precision: Precision, sensitivity: Sensitivit
         ):
             return Standard(Class.ORDINARY, kappa, max(precision.tolerance, allowed), allowed)
         if allowed < LARGEST_BUDGET:
-            return Standard(Class.HARD, kappa, allowed, allowed)
+            return Standard(Class.HARD, kappa, max(precision.tolerance, allowed), allowed)
     if len(A) >= A.shape[1] and scaled_condition(A) <= precision.hard_condition:
         allowed = budget(A, Y, precision, sensitivity, by_column=True)
         if allowed < LARGEST_BUDGET:
-            return Standard(Class.SCALED, kappa, allowed, allowed, decisive=False)
+            return Standard(Class.SCALED, kappa, max(precision.tolerance, allowed), allowed)
     return Standard(Class.SKIPPED, kappa)
 
 
@@ -76,6 +74,4 @@ def classify_singular(A: Floats, basis: list[int], precision: Precision) -> Stan
     kappa = max(condition(singular_values(A[:, basis])), condition(sigma[:rank])) if rank else 1.0
     if kappa > precision.singular_condition:
         return Standard(Class.SKIPPED, kappa)
-    rounding = MAX_COMPUTED_ZERO_SINGULAR_VALUE * precision.unit / PRECISIONS["float64"].unit
-    ambiguous = sigma[rank:].max(initial=0.0) > rounding * sigma[0]
-    return Standard(Class.DEGENERATE, kappa, precision.tolerance, decisive=not ambiguous)
+    return Standard(Class.DEGENERATE, kappa, precision.tolerance)

@@ -19,6 +19,11 @@ import numpy as np
 
 MAX_ENTRIES = 10**7
 """The most numbers in one array of a result."""
+ARRAY_FORMS = ("integers", "booleans", "strided", "read-only")
+SEQUENCE_FORMS = ("successive", "in-place")
+"""A call that follows one on near-equal data: with new arrays, or with the same ones edited."""
+FLAGS = ("converged", "success")
+"""The keys under which a subject may say, with True or False, whether it succeeded."""
 MAX_NESTING = 3
 """How deep to look for numbers in dicts within a dict."""
 
@@ -35,6 +40,8 @@ class Outcome:
     changed: list[int] = field(default_factory=list)
     """The positions of the arguments that it wrote to."""
     printed: bool = False
+    overwrote: bool = False
+    """Whether it changed the arrays that the call before it had returned."""
 
 
 class _Sink(io.RawIOBase):
@@ -46,6 +53,60 @@ class _Sink(io.RawIOBase):
     def write(self, data: Any) -> int:
         self.used = True
         return len(data)
+
+
+class Caller:
+    """Calls a subject again and again, and keeps what a later call must not disturb."""
+
+    def __init__(self, fit: Callable[..., Any]) -> None:
+        self._fit = fit
+        self._arguments: list[Any] = []
+        self._returned: Any = None
+
+    def __call__(self, arguments: Sequence[Any], form: str = "") -> Outcome:
+        earlier, self._arguments = self._arguments, in_form(arguments, form)
+        for place, (old, new) in enumerate(zip(earlier, self._arguments)):
+            if form == "in-place" and _fits_into(new, old):
+                old[...] = new
+                self._arguments[place] = old
+        kept = _arrays_in(self._returned)
+        before = [_contents(values) for values in kept]
+        outcome = call(self._remembering, self._arguments)
+        outcome.overwrote = before != [_contents(values) for values in kept]
+        return outcome
+
+    def _remembering(self, *arguments: Any) -> Any:
+        self._returned = None
+        self._returned = self._fit(*arguments)
+        return self._returned
+
+
+def in_form(arguments: Sequence[Any], form: str) -> list[Any]:
+    """Return the same numbers as other kinds of array. Only a design is given as booleans."""
+    shaped = list(arguments)
+    places = [i for i, a in enumerate(shaped) if isinstance(a, np.ndarray) and a.dtype.kind == "f"]
+    for place in places[:1] if form == "booleans" else places:
+        values = shaped[place]
+        if form == "integers" and not np.any(values % 1) and abs(values).max() < 2**20:
+            shaped[place] = values.astype(np.int64)
+        elif form == "booleans" and np.all((values == 0) | (values == 1)):
+            shaped[place] = values.astype(bool)
+        elif form == "strided":
+            shaped[place] = np.repeat(values, 2, axis=-1)[..., ::2]
+        elif form == "read-only":
+            values.flags.writeable = False
+    return shaped
+
+
+def _fits_into(new: Any, old: Any) -> bool:
+    arrays = isinstance(new, np.ndarray) and isinstance(old, np.ndarray)
+    return arrays and (old.shape, old.dtype, old.flags.writeable) == (new.shape, new.dtype, True)
+
+
+def _arrays_in(returned: Any) -> list[Any]:
+    parts = list(returned.values()) if isinstance(returned, dict) else returned
+    parts = parts[:16] if isinstance(parts, (tuple, list)) else [parts]
+    return [part for part in parts if isinstance(part, np.ndarray) and part.size <= MAX_ENTRIES]
 
 
 def call(fit: Callable[..., Any], arguments: Sequence[Any]) -> Outcome:
@@ -98,6 +159,8 @@ def _entries(returned: Mapping[Any, Any], depth: int) -> Iterator[tuple[str, Any
     for name, part in returned.items():
         if isinstance(part, Mapping) and depth:
             yield from ((f"{name}/{key}", inner) for key, inner in _entries(part, depth - 1))
+        elif name in FLAGS and isinstance(part, (bool, np.bool_)):
+            yield name, np.array(float(part))
         else:
             with contextlib.suppress(TypeError):
                 yield str(name), _floats(part)

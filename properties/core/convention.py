@@ -1,5 +1,6 @@
 """How a subject is called and read: all that maps what it computes to a method's own statement."""
 
+import math
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Self
@@ -8,8 +9,9 @@ from pydantic import Field, InstanceOf, field_validator, model_validator
 
 from ...oracle.errors import InputError, unknown
 from . import keys
+from .calls import FLAGS
 from .definition import Options
-from .features import FEATURES
+from .domain import EXCLUDABLE, Domain
 from .method import Method
 from .penalty_scale import PenaltyScale
 from .problem import Arrays, MalformedError, Problem
@@ -22,7 +24,8 @@ class Declarations(Keywords):
     tol: Annotated[float, Field(gt=0, lt=1)] | None = None
     """The accuracy that it promises, if it iterates."""
     exclude: tuple[str, ...] = ()
-    """The kinds of input that are outside its domain."""
+    """The regimes and the kinds of input that are outside its domain."""
+    min_rows: Annotated[int, Field(ge=1)] | None = None
     penalty_scale: str = "1"
     """Its penalty times this is ours."""
     keys: dict[str, str] = Field({})
@@ -32,8 +35,8 @@ class Declarations(Keywords):
     @classmethod
     def _known_features(cls, given: Any) -> Any:
         for name in several(given):
-            if not isinstance(name, str) or name not in FEATURES:
-                raise unknown("kind of input", name, FEATURES)
+            if not isinstance(name, str) or name not in EXCLUDABLE:
+                raise unknown("kind of input", name, EXCLUDABLE)
         return several(given)
 
     @field_validator("penalty_scale", mode="before")
@@ -75,7 +78,11 @@ class Convention(Declarations):
 
     def admits(self, problem: Problem) -> bool:
         """Whether a problem is in the subject's declared domain."""
-        return not any(FEATURES[name].of(problem) for name in self.exclude)
+        return self.domain.admits(problem)
+
+    @cached_property
+    def domain(self) -> Domain:
+        return Domain(frozenset(self.exclude), self.min_rows or 0)
 
     def theirs(self, problem: Problem) -> Problem:
         """Return the problem as the subject is to see it. The budget covers the one rounding."""
@@ -97,6 +104,20 @@ class Convention(Declarations):
                 raise MalformedError(f"a dict with no result in numbers under {wanted}")
             returned = {ours: returned[theirs] for ours, theirs in names.items()}
         return problem.exam.read(returned)
+
+    def reported(self, problem: Problem, returned: Any) -> list[str]:
+        """Return what a result says against itself, by a flag or a rank. That is as a warning."""
+        if not isinstance(returned, dict):
+            return []
+        said = {
+            key: a.item() for key, a in returned.items() if a.size == 1 and key not in self.keys
+        }
+        texts = [f"It reports {flag} = False." for flag in FLAGS if said.get(flag) == 0]
+        rank, columns = said.get("rank", math.inf), problem.extents.get("p", 0)
+        if "rank" not in self.method.returns and rank < columns + self.options.ones:
+            fewer = "columns" if rank < columns else "coefficients"
+            texts.append(f"It reports a rank below the number of {fewer}.")
+        return texts
 
     def names(self, returned: Iterable[str]) -> dict[str, str]:
         """Return its key for each of ours that it has. Of two for one result, ours counts."""

@@ -103,6 +103,10 @@ class Definition:
     """Those that are defined, weakest first."""
     iterative: bool = False
     """Whether right code usually iterates, so that a miss may be a lack of convergence."""
+    unit_free: bool = False
+    """Whether a change of a column's units only changes the units of its coefficient."""
+    made_for_wide: bool = False
+    """Whether designs with more columns than rows are among those that the method is for."""
 
     # Exams and laws are defined in terms of problems, so ``Method`` gives these their types.
     exam: Callable[[Any], Any]

@@ -34,10 +34,17 @@ class Evidence:
     class_: Class
     failures: Sequence[Observation]
     passes: Sequence[Observation]
+    formulas_only: bool = False
+    """Whether to pass over the causes that a right formula can have, such as rounding."""
 
 
 Mistake: TypeAlias = Callable[[Evidence], str | None]
 """Returns a sentence that names the mistake, if the evidence shows it."""
+
+
+def numerical(mistake: Mistake) -> Mistake:
+    """Mark a cause that lies in the algorithm, which a declared tolerance may therefore cover."""
+    return lambda evidence: None if evidence.formulas_only else mistake(evidence)
 
 
 def sampled(observations: Sequence[Observation]) -> Sequence[Observation]:

@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 
+from .calls import FLAGS
+
 # Left out are names whose meaning varies between libraries: ssr, sse, mse, sigma and scale.
 _SPELLINGS = {
     "coef": "coefs coeff coeffs coefficient coefficients params parameters beta betas beta_hat "
@@ -51,7 +53,7 @@ def meaning(theirs: str, declared: Mapping[str, str], ours: Collection[str]) -> 
         return theirs
     known = {**_USUAL, **{folded(name): name for name in ours}}
     usual = known.get(folded(theirs))
-    return usual if usual in ours else None
+    return usual if usual in ours else "" if theirs in (*FLAGS, "rank") else None
 
 
 def parse(pairs: Iterable[str]) -> dict[str, str]:

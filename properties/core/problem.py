@@ -32,6 +32,8 @@ class Problem:
     order: Literal["C", "F"] = "C"
     """The memory layout of the arrays that the subject gets."""
     origin: str = field(default="", compare=False)
+    form: str = ""
+    """How the arrays are handed over, if not as fresh floats: one of the forms in ``calls``."""
 
     def __post_init__(self) -> None:
         args = {}
@@ -52,7 +54,7 @@ class Problem:
 
     def replace(self, **changes: Any) -> "Problem":
         """Return this problem with other values for some arguments."""
-        return Problem(self.method, self.options, {**self.args, **changes}, self.order, self.origin)
+        return replace(self, args={**self.args, **changes})
 
     def arguments(self) -> list[Any]:
         """Return fresh copies of the arguments, for ``fit(*problem.arguments())``."""
@@ -66,7 +68,7 @@ class Problem:
     @cached_property
     def exam(self) -> "Exam":
         """The exact answer, the problem's class and its budget. Raises InputError if invalid."""
-        return _examine(self)
+        return _examine(replace(self, form="") if self.form else self)
 
     def examine(self) -> "Exam":
         """Make the exam without keeping it in the shared cache, which suits large data."""
@@ -121,7 +123,7 @@ class Problem:
     @cached_property
     def _identity(self) -> tuple[Any, ...]:
         contents = ((values.shape, values.tobytes()) for values in self.args.values())
-        return (self.method, self.options, self.order, *contents)
+        return (self.method, self.options, self.order, self.form, *contents)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Problem) and self._identity == other._identity
@@ -149,8 +151,8 @@ class MalformedError(Exception):
 class Exam(ABC):
     """How one method's answers are measured. Each family of methods has a subclass."""
 
-    may_refuse = False
-    """Whether a ValueError is a fair refusal even on an ordinary problem."""
+    unpenalised = False
+    """Whether a penalty is zero, or a bound is. That makes the problem an edge case."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -286,6 +288,10 @@ class Exam(ABC):
     def fault(self, result: Arrays) -> str:
         """Say what is off. "… by 0.3" follows."""
         return "The answer is off"
+
+    def symptoms(self, result: Arrays) -> list[str]:
+        """Name the ways in which a result misses. Each makes a finding of its own."""
+        return ["wrong-numbers"]
 
     def excess(self, result: Arrays) -> float:
         """Return how far the objective is above its minimum, relative to its value at zero."""

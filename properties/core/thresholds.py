@@ -16,12 +16,34 @@ BUDGET_FACTOR = 32
 LARGEST_BUDGET = 0.1
 BACKWARD_LIMIT = 1000
 """In units of roundoff."""
-ORDINARY_SIZES = (1e-3, 1e3)
-"""The range of the root mean square of a column in an ordinary problem."""
+ORDINARY_SIZES = (1e-3, 1e7)
+"""The range of the root mean square of a column in a well-conditioned problem."""
 SMALLEST_SINGULAR_VALUE = 1e-2
-MAX_COMPUTED_ZERO_SINGULAR_VALUE = 5e-16
-"""Half the relative cut-off of NumPy's ``pinv``. If a singular value that is exactly zero is
-computed as more than this, the rank is ambiguous in floats and a miss is not decisive."""
+MAX_UNIT_SIZE = 1e3
+"""A problem with a larger column is in real units."""
+REAL_SIZES = (1e-6, 1e12)
+"""Beyond these, its units are extreme."""
+LARGE = {"n": 6000, "p": 60, "K": 6}
+"""A problem with more rows, columns or outputs is large."""
+
+GROSS_ERROR = 1e-2
+"""A miss with a larger error has under two correct digits."""
+EASY_EXCESS = 1e-3
+"""On an easy problem, an iteration that leaves the objective further too high is doubted."""
+ORTHOGONAL_ERROR = 1e-4
+"""So is one that leaves a larger error on orthogonal columns."""
+USUAL_EXCESS = 2.5e-4
+"""The usual stopping rules leave less than this on an easy problem."""
+RETRIED_MISSES = 8
+"""How many of a regime's misses are tried again on equivalent problems."""
+MOVED_SHARE = 0.1
+"""An iteration has stopped at another point if its error changes by this share."""
+NOISE_SHARE = 1e-3
+"""A miss is rounding noise if nudging the data changes its error by this share."""
+NOISE_CEILING = 100
+"""Rounding explains no error above this times the budget times ``κ³``."""
+NEAR_MISS_SHARE = 0.1
+"""Right code was calibrated to stay below this share of its limit."""
 
 
 class Class(StrEnum):
@@ -31,7 +53,7 @@ class Class(StrEnum):
     HARD = "hard"
     DEGENERATE = "degenerate"
     SCALED = "badly-scaled"
-    """Past the limits until its columns are scaled. It decides ``columnwise`` and nothing else."""
+    """Past the limits until its columns are scaled."""
     SKIPPED = "skipped"
 
     @property
@@ -49,14 +71,16 @@ class Precision:
     tolerance: float
     ordinary_budget: float
     ordinary_condition: float
+    real_condition: float
+    """The limit on ``κ`` of a problem in real units."""
     hard_condition: float
     singular_condition: float
     """The limit on ``κ`` of a singular problem without its dependent columns."""
 
 
 PRECISIONS = {
-    "float64": Precision(2.0**-53, 256 * 2.0**-53, 1e-6, 1e-8, 1e3, 1e11, 1e5),
-    "float32": Precision(2.0**-24, 64 * 2.0**-24, 1e-3, LARGEST_BUDGET, 30, 1e5, 30),
+    "float64": Precision(2.0**-53, 256 * 2.0**-53, 1e-6, 1e-8, 1e3, 1e9, 1e11, 1e5),
+    "float32": Precision(2.0**-24, 64 * 2.0**-24, 1e-3, LARGEST_BUDGET, 30, 1e3, 1e5, 30),
 }
 
 
@@ -70,5 +94,3 @@ class Standard:
     """An error above this is a miss."""
     budget: float = np.inf
     """An error above this is more than the data explain."""
-    decisive: bool = True
-    """Whether a miss touches the verdict. If not, the report shows it as a remark."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...oracle.exact.numbers import Floats
-from ..core.evidence import MIN_MISSES, Evidence, Observation, sampled
+from ..core.evidence import MIN_MISSES, Evidence, Mistake, Observation, numerical, sampled
 from ..core.exams.coefficients import CoefficientExam
 from ..core.features import FEATURES
 from ..core.numerics import norm, significant
@@ -35,6 +35,7 @@ def _is_rounded(failures: Sequence[Observation], rounding: Callable[[Floats], Fl
     return True
 
 
+@numerical
 def rounded_output(evidence: Evidence) -> str | None:
     failures = sampled(evidence.failures)
     if evidence.class_ is Class.DEGENERATE or len(failures) < MIN_MISSES:
@@ -54,6 +55,7 @@ def rounded_output(evidence: Evidence) -> str | None:
     return how and f"The answer is {how}."
 
 
+@numerical
 def single_precision(evidence: Evidence) -> str | None:
     """Recognise errors that the budget of float32 would explain, in answers that fit float32."""
     failures = evidence.failures
@@ -107,6 +109,7 @@ def _shaped_alike(seen: Observation) -> bool:
     return shapes == {name: values.shape for name, values in seen.exam.expected.items()}
 
 
+@numerical
 def early_stopping(evidence: Evidence) -> str | None:
     """Recognise the marks of an unfinished iteration, each of which rules out another cause.
 
@@ -160,4 +163,8 @@ def _conditions(observations: Sequence[Observation]) -> Floats:
     return np.array([seen.exam.standard.condition for seen in observations])
 
 
-COMMON = (rounded_output, single_precision, constant_factor, early_stopping)
+def known_mistake(own: Sequence[Mistake], evidence: Evidence) -> str | None:
+    """Name the first mistake that the evidence shows: one of a method's own, or one of these."""
+    mistakes = *own, rounded_output, single_precision, constant_factor, early_stopping
+    with np.errstate(all="ignore"):  # a subject's answers may be of any size
+        return next(filter(None, (mistake(evidence) for mistake in mistakes)), None)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...oracle.exact.numbers import Floats
-from ..core.evidence import MIN_MISSES, Evidence, Mistake, Observation, sampled
+from ..core.evidence import MIN_MISSES, Evidence, Mistake, Observation, numerical, sampled
 from ..core.exams.coefficients import with_intercept
 from ..core.numerics import norm
 from ..core.problem import Arrays, Exam, Problem
@@ -104,6 +104,7 @@ def solved(exam: Exam, **changes: Any) -> Floats | None:
     return None if other is None else np.array(other.columns(other.expected))
 
 
+@numerical
 def squared_condition(evidence: Evidence) -> str | None:
     """Recognise errors that follow ``κ²u`` over a range of it, with the columns scaled or not."""
     if evidence.class_ is not Class.HARD:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...oracle.exact.numbers import Floats
 from ..core.definition import Options
-from ..core.evidence import MIN_MISSES, Evidence, Observation, sampled
+from ..core.evidence import MIN_MISSES, Evidence, Observation, numerical, sampled
 from ..core.exams.coefficients import centred, with_intercept
 from ..core.numerics import singular_values, truncated
 from ..core.thresholds import Class
@@ -25,6 +25,7 @@ class _Cut(NamedTuple):
     """The share of the miss that it does not explain."""
 
 
+@numerical
 def _cut_off(evidence: Evidence) -> str | None:
     """Recognise a truncated SVD, of the design or of its centred columns."""
     if evidence.class_ is Class.DEGENERATE or len(evidence.failures) < MIN_MISSES:
@@ -89,6 +90,7 @@ _RIDGE_UNITS: dict[str, Callable[[Floats], float]] = {
 }
 
 
+@numerical
 def _hidden_ridge(evidence: Evidence) -> str | None:
     """Solve ``Xᵀr = λb`` for ``λ``, and see whether one value then predicts the misses."""
     if evidence.class_ is Class.DEGENERATE or len(evidence.failures) < MIN_MISSES:

@@ -8,12 +8,16 @@ from itertools import islice
 import numpy as np
 
 from ..core.definition import Options
+from ..core.domain import EVERYTHING, Domain
 from ..core.method import Method
 from ..core.problem import Problem
 from ..core.recipe import Draw, Recipe
 
 TRIES = 8
 """Draws allowed for each place in a quota. Some options leave a recipe short, or empty."""
+MAX_DRAWS_OUTSIDE = 40
+"""After so many in a row, a recipe is taken to lie outside the domain."""
+MAX_REFILL = 3
 
 
 def recipes_for(method: Method, options: Options) -> list[Recipe]:
@@ -21,28 +25,51 @@ def recipes_for(method: Method, options: Options) -> list[Recipe]:
 
 
 def deal(
-    method: Method, options: Options, recipe: Recipe, seed: int, scale: float
+    method: Method,
+    options: Options,
+    recipe: Recipe,
+    seed: int,
+    scale: float,
+    domain: Domain = EVERYTHING,
 ) -> list[Problem]:
-    """Return ``scale`` times a recipe's quota. Each recipe has a random stream of its own."""
+    """Return ``scale`` times a recipe's quota. Draws outside the domain are made again."""
     quota = math.ceil(recipe.quota * scale)
-    rng = np.random.default_rng([seed, zlib.crc32(recipe.name.encode())])
-    return list(islice(_kept(method, recipe, Draw(rng, options), quota * TRIES), quota))
+    drawn = islice(_draws(method, options, recipe, seed, domain), quota * TRIES)
+    kept = (p for p in drawn if p.examinable and p.exam.standard.class_ is recipe.target)
+    return list(islice(kept, quota))
 
 
-def _kept(method: Method, recipe: Recipe, draw: Draw, tries: int) -> Iterator[Problem]:
-    for _ in range(tries):
-        X = recipe.design(draw)
-        if draw.options.outputs == "many":
-            outputs = draw.pick(1, 2, 2, 3, min(X.shape[1] + draw.ones, 6))
-            y = np.column_stack([recipe.response(draw, X) for _ in range(outputs)])
-        else:
-            y = recipe.response(draw, X)
-        args = {"X": X, "y": y, "w": recipe.weights(draw, X)}
-        problem = method.drawn(draw, args, recipe.name)
-        if recipe.damping:
-            factor = recipe.damping(draw, X)
-            problem = problem.replace(
-                **{name: problem[name] / factor for name in problem.penalties}
-            )
-        if problem.examinable and problem.exam.standard.class_ is recipe.target:
+def refill(method: Method, options: Options, seed: int, domain: Domain) -> float:
+    """Return the factor on each quota that makes up for the recipes outside a domain."""
+    if domain == EVERYTHING:
+        return 1.0
+    recipes = recipes_for(method, options)
+    left = sum(r.quota for r in recipes if next(_draws(method, options, r, seed, domain), None))
+    return min(sum(recipe.quota for recipe in recipes) / max(left, 1), MAX_REFILL)
+
+
+def _draws(
+    method: Method, options: Options, recipe: Recipe, seed: int, domain: Domain
+) -> Iterator[Problem]:
+    """Each recipe has a random stream of its own."""
+    draw = Draw(np.random.default_rng([seed, zlib.crc32(recipe.name.encode())]), options)
+    outside = 0
+    while outside < MAX_DRAWS_OUTSIDE:
+        problem = _drawn(method, recipe, draw)
+        outside = 0 if domain.has_shape_of(problem) else outside + 1
+        if not outside:
             yield problem
+
+
+def _drawn(method: Method, recipe: Recipe, draw: Draw) -> Problem:
+    X = recipe.design(draw)
+    if draw.options.outputs == "many":
+        outputs = draw.pick(1, 2, 2, 3, min(X.shape[1] + draw.ones, 6))
+        y = np.column_stack([recipe.response(draw, X) for _ in range(outputs)])
+    else:
+        y = recipe.response(draw, X)
+    problem = method.drawn(draw, {"X": X, "y": y, "w": recipe.weights(draw, X)}, recipe.name)
+    if not recipe.damping:
+        return problem
+    factor = recipe.damping(draw, X)
+    return problem.replace(**{name: problem[name] / factor for name in problem.penalties})

@@ -33,7 +33,7 @@ class PenalisedExam(CoefficientExam):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self.may_refuse = not all(problem[name].all() for name in problem.penalties)
+        self.unpenalised = not all(problem[name].all() for name in problem.penalties)
 
     @abstractmethod
     def penalty(self, slopes: Floats) -> Floats:
@@ -150,7 +150,7 @@ class BoundExam(PenalisedExam):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self.radius = float(np.sqrt(problem["t"]) if self.order == 2 else problem["t"])
-        self.may_refuse = not self.radius
+        self.unpenalised = not self.radius
 
     def penalty(self, slopes: Floats) -> Floats:
         return np.zeros(slopes.shape[1])

@@ -164,7 +164,7 @@ class ReducedRankExam(OutputsExam, TiedExam):
 class CurdsWheyExam(CoefficientExam, OutputsExam):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
-        self.may_refuse = not problem["lam"]
+        self.unpenalised = not problem["lam"]
 
     def easiest(self) -> Class:
         """The answer is unique, but tied correlations, those of 0 too, leave ``U`` undetermined."""

@@ -87,7 +87,7 @@ class DirectionsExam(Exam):
         basis = list(range(self.A.shape[1]) if self.full_rank else self.answer.ols.basis)
         standard = classify_singular(self.A, basis, self.precision)
         slopes = classify_singular(self.X, [j - 1 for j in basis[1:]], self.precision)
-        return replace(standard, decisive=standard.decisive and slopes.decisive)
+        return standard
 
 
 class TiedExam(CoefficientExam, DirectionsExam):

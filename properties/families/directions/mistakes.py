@@ -8,7 +8,7 @@ import numpy as np
 
 from ....oracle.exact.numbers import Floats
 from ...core.budget import budget
-from ...core.evidence import MIN_MISSES, Evidence, Mistake, Observation
+from ...core.evidence import MIN_MISSES, Evidence, Mistake, Observation, numerical
 from ...core.exams.coefficients import with_intercept
 from ...core.problem import Arrays, Exam
 from ...core.thresholds import BUDGET_FACTOR, Class
@@ -76,6 +76,7 @@ def _matches(seen: Observation, steps: int) -> bool:
     return not exam.distance(seen.result, {"coef": coef}) > exam.standard.limit
 
 
+@numerical
 def _stops_early(evidence: Evidence) -> str | None:
     """Recognise misses that are all the right answer for fewer steps."""
     if evidence.class_ is not Class.ORDINARY or len(evidence.failures) < MIN_MISSES:

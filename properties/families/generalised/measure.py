@@ -43,7 +43,7 @@ class GLSExam(LeastSquaresExam):
         if standard.class_ is Class.ORDINARY and not (
             typical and max(kappa, spread) <= self.precision.ordinary_condition
         ):
-            standard = replace(standard, class_=Class.HARD, limit=standard.budget)
+            standard = replace(standard, class_=Class.HARD)
         return replace(standard, condition=kappa)
 
     def _singular(self, standard: Standard, spread: float) -> Standard:
@@ -53,13 +53,9 @@ class GLSExam(LeastSquaresExam):
             <= self.precision.singular_condition * sizes.min()
         ):
             return Standard(Class.SKIPPED, standard.condition)
-        A, _ = self.whitened(self.A, self.Y, _inverse_root(self.covariance))
-        copies = A.shape[1] // self.A.shape[1]
-        basis = [j * copies + k for j in self.basis for k in range(copies)]
-        plain = spread <= PLAIN_WHITENING and classify_singular(A, basis, self.precision).decisive
-        # NumPy's cut-offs are those of float64, which rounding in float32 always exceeds.
-        plain = plain and self.problem.options.dtype == "float64"
-        return replace(standard, decisive=standard.decisive and plain)
+        # Whitening must not blur the rank past NumPy's cut-offs, which are those of float64.
+        plain = spread <= PLAIN_WHITENING and self.problem.options.dtype == "float64"
+        return standard if plain else Standard(Class.SKIPPED, standard.condition)
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         rng, delta, V = np.random.default_rng(1), self.precision.delta, self.covariance

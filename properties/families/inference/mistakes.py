@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.evidence import MIN_MISSES, Evidence, Mistake, Observation
+from ...core.evidence import MIN_MISSES, Evidence, Mistake, Observation, numerical
 from ...core.problem import Arrays
 from ...core.thresholds import Class
 from ...diagnose.options import MISPLACED_INTERCEPT, WEIGHT_MISTAKES
@@ -69,6 +69,7 @@ def _normal_intervals(quantile: float) -> Mistake:
     return _statistic(f"The intervals use {quantile:.3g} for the quantile of Student's t.", predict)
 
 
+@numerical
 def _dropped_direction(evidence: Evidence) -> str | None:
     """Recognise a cut-off in ``(XᵀX)⁻¹``: each miss has a standard error that is far too small."""
     if evidence.class_ is Class.DEGENERATE:

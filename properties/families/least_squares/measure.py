@@ -126,7 +126,7 @@ class LeastNormExam(LeastSquaresExam):
     @property
     def must_answer(self) -> bool:
         """Singular problems are what this method is for."""
-        return not self.answer.unique and self.standard.decisive
+        return not self.answer.unique
 
     def slopes(self, X: Floats, Y: Floats) -> Floats:
         return truncated(X, Y, self.answer.rank - self.problem.options.ones)

@@ -35,6 +35,7 @@ OLS = Method(
     mistakes=mistakes.OLS,
     accepts=("intercept", "weights", "outputs", "positive"),
     borrows=("ols", "wls", "min-norm"),
+    unit_free=True,
     stabilities=("forward", "normwise", "columnwise"),
 )
 
@@ -45,6 +46,8 @@ MIN_NORM = replace(
     name="min-norm",
     summary="The least-squares solution of least ‖b‖, the intercept left out of the norm",
     reference=min_norm,
+    unit_free=False,
+    made_for_wide=True,
     exam=measure.LeastNormExam,
     mistakes=mistakes.MIN_NORM,
     recipes=problems.MIN_NORM,
@@ -68,6 +71,8 @@ NNLS = replace(
     ),
     mistakes=mistakes.OLS,
     implies={"positive": True},
+    unit_free=True,
+    made_for_wide=False,
     stabilities=("forward",),
     iterative=True,
 )

@@ -92,7 +92,7 @@ class RelaxedExam(ConvexExam):
             first = classify(self.A, self.Y, self.precision, self._selection_sensitivity)
             limit = max(limit, first.limit)
             if first.class_.turn > standard.class_.turn:
-                standard = Standard(first.class_, first.condition, limit, limit, first.decisive)
+                standard = Standard(first.class_, first.condition, limit, limit)
         if not self.answer.selection.unique or self._selection_clearance <= 2 * limit:
             return Standard(Class.SKIPPED, standard.condition)
         return standard

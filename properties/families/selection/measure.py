@@ -171,7 +171,6 @@ class SubsetExam(ChoiceExam):
             part = classify_singular(self.A[:, used], basis, self.precision)
             if part.class_ is Class.SKIPPED:
                 return part
-            standard = replace(standard, decisive=standard.decisive and part.decisive)
         return standard
 
     def miss(self, output: int, coef: Floats, candidate: Candidate) -> float:

@@ -1,0 +1,97 @@
+"""The regimes: the kinds of input by which a verdict is reported. Each problem is in one."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from .calls import ARRAY_FORMS, SEQUENCE_FORMS
+from .exams.coefficients import centred
+from .features import FEATURES
+from .numerics import norm, scaled_condition
+from .problem import Exam, Problem
+from .thresholds import LARGE, MAX_UNIT_SIZE, REAL_SIZES, SMALLEST_SINGULAR_VALUE, Class
+
+
+class Regime(StrEnum):
+    TEXTBOOK = "textbook"
+    EDGES = "edges"
+    REAL_UNITS = "real-units"
+    LARGE = "large"
+    WIDE = "wide"
+    FORMS = "forms"
+    SEQUENCES = "sequences"
+    ILL_CONDITIONED = "ill-conditioned"
+    SINGULAR = "singular"
+    EXTREME_UNITS = "extreme-units"
+
+    @property
+    def turn(self) -> int:
+        return list(Regime).index(self)
+
+
+_EDGES = (
+    *("one-column", "square", "repeated-rows", "constant-column", "zero-entries"),
+    *("constant-response", "zero-weights", "zero-penalty", "zero-x", "degree-zero"),
+)
+
+
+def regime_of(problem: Problem) -> Regime:
+    """The regime follows from the problem itself, and not from the recipe that drew it."""
+    if problem.form in ARRAY_FORMS:
+        return Regime.FORMS
+    if problem.form in SEQUENCE_FORMS:
+        return Regime.SEQUENCES
+    exam, class_ = problem.exam, problem.exam.standard.class_
+    if class_ is Class.SCALED:
+        ill = counts(problem) and not _well_conditioned_once_scaled(exam)
+        return Regime.ILL_CONDITIONED if ill else Regime.EXTREME_UNITS
+    if FEATURES["wide"].of(problem):
+        return Regime.WIDE
+    if class_ is Class.DEGENERATE:
+        return Regime.SINGULAR
+    sizes = norm(np.hstack([exam.A, exam.Y]), axis=0) / np.sqrt(len(exam.A))
+    if class_ is not Class.ORDINARY:
+        return _hard_regime(exam, sizes)
+    if any(problem.extents.get(axis, 0) > most for axis, most in LARGE.items()):
+        return Regime.LARGE
+    if sizes.max() > MAX_UNIT_SIZE:
+        return Regime.REAL_UNITS
+    edge = exam.unpenalised or any(FEATURES[name].of(problem) for name in _EDGES)
+    return Regime.EDGES if edge else Regime.TEXTBOOK
+
+
+def _hard_regime(exam: Exam, sizes: np.ndarray) -> Regime:
+    """Tell whether the units alone make a problem hard, and if so whether data come in such."""
+    condition, precision = exam.standard.condition, exam.precision
+    if not _well_conditioned_once_scaled(exam) or condition > precision.real_condition:
+        return Regime.ILL_CONDITIONED
+    if exam.problem.extents["n"] == 1 or not sizes.all():
+        return Regime.EDGES
+    if not REAL_SIZES[0] <= sizes.min() <= sizes.max() <= REAL_SIZES[1]:
+        return Regime.EXTREME_UNITS
+    plain = sizes.min() >= SMALLEST_SINGULAR_VALUE and sizes.max() <= MAX_UNIT_SIZE
+    if plain and condition <= precision.ordinary_condition and not _has_large_mean(exam):
+        return Regime.ILL_CONDITIONED  # the method's own answer is sensitive, as it is near a tie
+    return Regime.REAL_UNITS
+
+
+def _has_large_mean(exam: Exam) -> bool:
+    spread = norm(centred(exam.A, exam.Y, exam.problem.options)[0], axis=0)
+    return bool((norm(exam.Y, axis=0) > 10 * spread).any())
+
+
+def _well_conditioned_once_scaled(exam: Exam) -> bool:
+    options = exam.problem.options
+    columns = centred(exam.A, exam.A[:, options.slopes], options)[0]
+    return scaled_condition(columns) <= exam.precision.ordinary_condition
+
+
+def counts(problem: Problem) -> bool:
+    """Whether a miss touches the verdict. It does not past the one limit on ``κ``.
+
+    Code that fits its own intercept is given raw columns, so that limit does not hold for it,
+    unless the units change the problem.
+    """
+    if problem.exam.standard.class_ is not Class.SCALED:
+        return True
+    return bool(problem.options.ones) and problem.method.unit_free
