@@ -10,7 +10,7 @@ import yaml
 from .. import outputs
 from ..oracle.errors import InputError
 from ..properties import method_named
-from ..properties.core.thresholds import ORTHOGONAL_ERROR, PRECISIONS
+from ..properties.core.thresholds import EASY_EXCESS, ORTHOGONAL_ERROR, PRECISIONS
 from .assignment import VERSION, Assignment, Task, load, new_seed, written
 from .feedback import render
 

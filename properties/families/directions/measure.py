@@ -83,11 +83,8 @@ class DirectionsExam(Exam):
         return self.widened(self._singular())
 
     def _singular(self) -> Standard:
-        """The rank must be clear both before and after centring."""
         basis = list(range(self.A.shape[1]) if self.full_rank else self.answer.ols.basis)
-        standard = classify_singular(self.A, basis, self.precision)
-        slopes = classify_singular(self.X, [j - 1 for j in basis[1:]], self.precision)
-        return standard
+        return classify_singular(self.A, basis, self.precision)
 
 
 class TiedExam(CoefficientExam, DirectionsExam):

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from ....oracle.exact.numbers import Floats
-from ...core.budget import classify_singular
 from ...core.numerics import by_qr, norm
 from ...core.thresholds import Class, Standard
 from ..least_squares.measure import LeastSquaresExam
