@@ -1,5 +1,6 @@
 """Hypothesis strategies. They build the input that is needed, and shrink toward small integers."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -101,7 +102,7 @@ def deck_problems(
     """Problems of one class from the deck's recipes: ordinary, hard or degenerate."""
     record = method_named(method)
     chosen = record.options(**options)
-    recipes = [f for f in deck.recipes_for(record, chosen) if f.target == class_]
+    recipes = [replace(f, also=()) for f in deck.recipes_for(record, chosen) if f.target == class_]
     if not recipes:
         raise unknown("class", class_, (c for c in Class if c is not Class.SKIPPED))
     deals = st.builds(

@@ -70,6 +70,8 @@ class Recipe:
     weights: Companion
     when: Callable[[Options], object]
     """The options under which it can land in its class."""
+    also: tuple[Class, ...] = ()
+    """Other classes in which a draw is kept. Real data fall in one or another by the dtype."""
     rare: bool = False
     """Whether its faults show on so few draws that even a quick run needs the whole quota."""
     damping: Callable[[Draw, Floats], float] | None = None

@@ -35,7 +35,8 @@ def deal(
     """Return ``scale`` times a recipe's quota. Draws outside the domain are made again."""
     quota = math.ceil(recipe.quota * scale)
     drawn = islice(_draws(method, options, recipe, seed, domain), quota * TRIES)
-    kept = (p for p in drawn if p.examinable and p.exam.standard.class_ is recipe.target)
+    classes = (recipe.target, *recipe.also)
+    kept = (p for p in drawn if p.examinable and p.exam.standard.class_ in classes)
     return list(islice(kept, quota))
 
 

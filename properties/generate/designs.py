@@ -51,7 +51,7 @@ def binary(draw: Draw) -> Floats:
     return draw.whole(0, 1, *draw.shape())
 
 
-def _indicators(draw: Draw, n: int, levels: int) -> Floats:
+def indicators(draw: Draw, n: int, levels: int) -> Floats:
     """One column for each level of a factor. The groups are balanced, in runs, or at random."""
     level = np.arange(n) % levels
     if draw.between(0, 1):
@@ -61,7 +61,7 @@ def _indicators(draw: Draw, n: int, levels: int) -> Floats:
 
 def dummies(draw: Draw) -> Floats:
     n, p = draw.shape()
-    return _indicators(draw, n, p + draw.ones)[:, :p]
+    return indicators(draw, n, p + draw.ones)[:, :p]
 
 
 def factorial(draw: Draw) -> Floats:
@@ -249,13 +249,6 @@ def uncentred(draw: Draw) -> Floats:
     return np.asarray(z + draw.severity(0.5, 1.3, p) * draw.rng.choice([1, 1, -1], p))
 
 
-def timestamps(draw: Draw) -> Floats:
-    """Seconds or milliseconds since 1970, beside a dummy."""
-    n = draw.between(8, 60)
-    seconds = 1.7e9 + np.sort(draw.whole(0, 3 * 10**7, n))
-    return np.column_stack([seconds * draw.pick(1, 1000, 1000), draw.whole(0, 1, n)])
-
-
 def one_row(draw: Draw) -> Floats:
     return plain(draw, 1, 1)
 
@@ -266,7 +259,7 @@ def one_row(draw: Draw) -> Floats:
 def dummy_trap(draw: Draw) -> Floats:
     """A full set of dummies beside a column of ones. Whether a cut-off fails depends on ``n``."""
     n = round(draw.decades(1, 3))
-    X = np.hstack([np.ones((n, 1 - draw.ones)), _indicators(draw, n, draw.between(2, 5))])
+    X = np.hstack([np.ones((n, 1 - draw.ones)), indicators(draw, n, draw.between(2, 5))])
     return draw.either(X, X, np.hstack([X, draw.normal(n, 1)]))
 
 

@@ -11,6 +11,8 @@ from ..core.recipe import Companion, Design, Recipe
 from ..core.thresholds import Class
 from . import companions as c
 from . import designs as d
+from . import quantities as q
+from . import tables as t
 
 
 def recipe(
@@ -40,7 +42,8 @@ def thinned(recipes: Iterable[Recipe], share: float) -> tuple[Recipe, ...]:
 
 def without(recipes: Iterable[Recipe], *left_out: str | Class) -> tuple[Recipe, ...]:
     """Leave out the recipes of some names or classes."""
-    return tuple(f for f in recipes if f.name not in left_out and f.target not in left_out)
+    kept = (f for f in recipes if f.name not in left_out and f.target not in left_out)
+    return tuple(replace(f, also=tuple(k for k in f.also if k not in left_out)) for f in kept)
 
 
 def several_outputs(options: Options) -> bool:
@@ -56,12 +59,69 @@ def without_intercept(options: Options) -> bool:
 
 _UNLIKE = c.one_of(c.typical_response, c.constant_response, c.offset_response)
 
+_MONEY = t.measured(q.price, q.price, q.income, q.profit, q.population, q.area)
+_LEVEL = t.measured(q.latitude, q.longitude, q.kelvin, q.pressure, q.year)
+_ANY = c.one_of(_MONEY, _MONEY, _LEVEL, t.measured(*q.SMALL, *q.MODEST, q.revenue))
+_MIXED = (*q.LARGE, *q.SMALL, *q.MODEST, *q.OFFSET)
+_TIMES = (q.seconds, q.milliseconds, q.milliseconds)
+
+
+def _large(name: str, quota: int, design: Design, response: Companion = _MONEY) -> Recipe:
+    """Well conditioned, so that code which breaks on such sizes is wrong and not just fragile."""
+    return ordinary(name, quota, design, response, t.counted_weights)
+
+
+def _real(name: str, quota: int, design: Design) -> Recipe:
+    tables = hard(name, quota, t.with_own_ones(design), _ANY, t.weights)
+    return replace(tables, also=(Class.ORDINARY, Class.SCALED))
+
+
+def _extreme(name: str, quota: int, design: Design) -> Recipe:
+    return badly_scaled(name, quota, t.with_own_ones(design), _ANY, t.weights)
+
+
+def _factors(name: str, quota: int, design: Design) -> Recipe:
+    """Weights are often equal, since rounding errors then add up as they do without any."""
+    weights = c.one_of(c.equal_weights(1, 2), t.counted_weights)
+    return degenerate(name, quota, design, c.one_of(c.noisy(0.3, 1), _MONEY), weights)
+
+
+REAL_RECIPES = (
+    _large("prices in y", 12, d.general),
+    _large("prices in X", 8, t.large_columns(), c.typical_response),
+    _large("prices in X and y", 12, t.large_columns()),
+    _large("tall, prices in X and y", 4, t.large_columns(t.MANY_ROWS)),
+    _large("prices by age and size", 8, t.table(q.MODEST, beside=q.MODEST)),
+    _large("a level in y", 6, d.general, _LEVEL),
+    ordinary("populations as weights", 8, d.general, None, t.weights, weighted),
+    _real("years", 10, t.table([q.year], beside=q.MODEST)),
+    _real("prices beside dummies", 8, t.table(q.LARGE, q.MODEST, beside=q.LARGE)),
+    _real("prices beside rates", 8, t.table(q.LARGE, q.SMALL, beside=q.MODEST)),
+    _real("coordinates", 4, t.table([q.latitude], [q.longitude], beside=(q.area, *q.MODEST))),
+    _real("mixed table", 10, t.table(q.OFFSET, _MIXED, beside=_MIXED)),
+    _real("derived columns", 4, t.derived_columns),
+    _real("tall, mixed table", 6, t.table(q.OFFSET, q.LARGE, beside=_MIXED, rows=t.MANY_ROWS)),
+    hard("revenues", 4, t.table([q.revenue], beside=q.LARGE), _ANY, t.weights),
+    replace(
+        hard("large mean in y", 8, d.general, t.large_mean, when=with_intercept),
+        also=(Class.ORDINARY,),
+    ),
+    _extreme("timestamps", 8, t.table(_TIMES, beside=q.MODEST)),
+    _extreme("tall, timestamps", 2, t.table(_TIMES, beside=_MIXED, rows=t.MANY_ROWS)),
+    _extreme("GDP beside a rate", 6, t.table([q.gdp], q.SMALL, beside=q.MODEST)),
+    _factors("two factors", 8, t.factors(2, t.FEW_ROWS)),
+    _factors("a factor beside a measurement", 8, t.factors(1, t.FEW_ROWS, (q.year, q.age, q.area))),
+    _factors("thousands of rows, one factor", 5, t.factors(1, (1500, 5000))),
+    _factors("thousands of rows, two factors", 4, t.factors(2, (1200, 3000))),
+)
+"""Data as users bring them."""
+
 COMMON_RECIPES = (
-    ordinary("general", 70, d.general),
+    ordinary("general", 50, d.general),
     ordinary("one column", 25, d.sized((2, 30), (1, 1))),
     ordinary("square", 30, d.spare_rows(0)),
     ordinary("one spare row", 15, d.spare_rows(1)),
-    ordinary("small integers", 50, d.small_integers),
+    ordinary("small integers", 40, d.small_integers),
     ordinary("0/1 columns", 20, d.binary),
     ordinary("dummies", 15, d.dummies),
     ordinary("factorial", 12, d.factorial),
@@ -109,9 +169,9 @@ COMMON_RECIPES = (
     hard("nearly collinear", 14, d.nearly_collinear),
     hard("Läuchli", 5, d.lauchli),
     hard("powers", 8, d.powers),
-    hard("mixed units", 24, d.mixed_units(4, 11)),
-    hard("tall, mixed units", 8, d.mixed_units(6, 11, rows=(200, 2500))),
-    hard("large offsets", 8, d.offsets(large=True)),
+    hard("mixed units", 14, d.mixed_units(4, 11)),
+    hard("tall, mixed units", 4, d.mixed_units(6, 11, rows=(200, 2500))),
+    hard("large offsets", 6, d.offsets(large=True)),
     hard("tall, large offsets", 4, d.offsets(large=True, rows=(200, 1000))),
     hard("small spread", 14, d.offsets(large=False)),
     hard("tall, small spread", 8, d.offsets(large=False, rows=(200, 2500))),
@@ -123,8 +183,8 @@ COMMON_RECIPES = (
     hard("extreme weights", 18, d.general, weights=c.extreme_weights, when=weighted),
     hard("huge weights", 8, d.general, weights=c.weights_of_size(8, 14), when=weighted),
     hard("tiny weights", 6, d.general, weights=c.weights_of_size(-14, -6), when=weighted),
-    degenerate("dummy trap", 70, d.dummy_trap),
-    degenerate("dummy trap, even weights", 30, d.dummy_trap, None, c.equal_weights(1, 2), weighted),
+    degenerate("dummy trap", 40, d.dummy_trap),
+    degenerate("dummy trap, even weights", 20, d.dummy_trap, None, c.equal_weights(1, 2), weighted),
     degenerate("dependent column", 20, d.dependent_column),
     degenerate("constant beside the intercept", 6, d.constant_column, when=with_intercept),
     degenerate("wide", 12, d.wide),
@@ -139,5 +199,5 @@ COMMON_RECIPES = (
     degenerate("too few weights", 6, d.general, weights=c.too_few_weights, when=weighted),
     badly_scaled("units far apart", 10, d.mixed_units(11, 16)),
     badly_scaled("far offsets", 6, d.offsets(large=True, rows=(20, 1000)), when=with_intercept),
-    badly_scaled("timestamps", 4, d.timestamps),
+    *REAL_RECIPES,
 )

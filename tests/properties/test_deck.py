@@ -7,6 +7,7 @@ from lsqcert.engine.plan import dealt
 from lsqcert.properties import method_named, pose
 from lsqcert.properties.core.features import FEATURES
 from lsqcert.properties.core.numerics import backward_error
+from lsqcert.properties.core.regimes import regime_of
 from lsqcert.properties.generate import deck
 
 
@@ -25,6 +26,31 @@ def test_every_quota_is_met(options):
     assert classes["ordinary"] >= 500
     assert classes["hard"] >= 150
     assert classes["degenerate"] >= 50
+
+
+@pytest.mark.parametrize("options", [{}, {"weights": True, "intercept": "first"}], ids=str)
+def test_data_in_real_units_are_posed_and_some_are_well_conditioned(options):
+    problems = [p for hand in whole_deck("ols", **options).values() for p in hand]
+    regimes = Counter(map(regime_of, problems))
+    assert regimes["real-units"] >= 90
+    assert regimes["extreme-units"] >= 16
+    ordinary = [p for p in problems if p.exam.standard.class_ == "ordinary"]
+    assert sum(abs(p["y"]).mean() > 1e4 for p in ordinary) >= 15
+    assert sum(abs(p["X"]).mean() > 1e4 for p in ordinary) >= (0 if options else 10)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_even_a_quick_deck_has_dummies_on_which_pinv_fails_and_lstsq_does_not(seed):
+    method = method_named("ols")
+    options = method.options(intercept="first")
+    rare = [recipe for recipe in method.recipes if recipe.rare]
+    exams = [p.exam for recipe in rare for p in deck.deal(method, options, recipe, seed, 1)]
+
+    def misses(fit):
+        return sum(e.error({"coef": fit(e.A, e.Y[:, 0])}) > e.standard.limit for e in exams)
+
+    assert misses(lambda A, y: np.linalg.pinv(A) @ y) >= 3
+    assert misses(lambda A, y: np.linalg.lstsq(A, y)[0]) == 0
 
 
 def test_every_trait_is_both_present_and_absent():

@@ -48,8 +48,10 @@ _NOT_CANONICAL = (
     *("constant y", "zero y", "unrelated y", "square", "exact fit"),
     *("y among the columns", "unlike outputs"),
     *("small y", "small X and y", "large X, small y", "extreme X and y"),
+    *("prices in y", "prices in X and y", "tall, prices in X and y", "prices by age and size"),
+    "a level in y",
 )
-"""These seldom give outputs that are independent enough, so smaller recipes stand in."""
+"""These seldom give outputs that are well conditioned beside the ones, so others stand in."""
 
 RECIPES = (
     *(

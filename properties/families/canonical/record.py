@@ -24,6 +24,7 @@ CCA = Method(
         laws.mixed_correlations,
     ),
     mistakes=mistakes.CCA,
+    unit_free=True,
     accepts=("weights",),
     implies={"intercept": "first", "outputs": "many"},
     complete=problems.cca_arguments,
@@ -68,5 +69,6 @@ CURDS_WHEY = replace(
     exam=measure.CurdsWheyExam,
     laws=(mean_point, laws.one_output_shrinkage, laws.ridge_hybrid, laws.output_mix),
     mistakes=mistakes.CURDS_WHEY,
+    unit_free=False,
     complete=problems.curds_arguments,
 )

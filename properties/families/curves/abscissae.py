@@ -7,6 +7,7 @@ import numpy as np
 
 from ....oracle.exact.numbers import Floats
 from ...core.recipe import Draw
+from ...generate.quantities import Quantity
 
 Abscissae: TypeAlias = Callable[[Draw, int], Floats]
 """Draws this many."""
@@ -47,6 +48,16 @@ def offset(draw: Draw, n: int) -> Floats:
     """A mean far above the spread, such as that of years."""
     ratio = float(draw.severity(1, draw.pick(3, 5, 9)))
     return draw.either(draw.normal(n) + ratio, 1 + draw.normal(n) / ratio)
+
+
+def measured(*kinds: Quantity) -> Abscissae:
+    """Values of one of these quantities, often in rising order."""
+
+    def abscissae(draw: Draw, n: int) -> Floats:
+        x = draw.pick(*kinds)(draw, draw.normal(n))
+        return draw.either(x, np.sort(x))
+
+    return abscissae
 
 
 def extreme(draw: Draw, n: int) -> Floats:

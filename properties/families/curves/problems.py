@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,9 @@ from ....oracle.families.curves.solve import Scale
 from ...core.recipe import Companion, Design, Draw, Drawn, Recipe
 from ...core.thresholds import Class
 from ...generate import companions as c
-from ...generate.recipes import hard, recipe, weighted
+from ...generate import quantities as q
+from ...generate import tables as t
+from ...generate.recipes import hard, ordinary, recipe, weighted
 from . import abscissae as a
 from .abscissae import Abscissae
 from .measure import straighten
@@ -63,7 +65,7 @@ class Shape:
             return self.response(c.low_noise_response)(draw, X) * factor
 
         general = self.design(a.general)
-        yield of("general", Class.ORDINARY, 110, general)
+        yield of("general", Class.ORDINARY, 80, general)
         yield of("grid", Class.ORDINARY, 60, self.design(a.grid))
         yield of("small integers", Class.ORDINARY, 70, self.design(a.whole))
         yield of("geometric", Class.ORDINARY, 20, self.design(a.geometric))
@@ -79,7 +81,7 @@ class Shape:
         yield of("zero weights", Class.ORDINARY, 20, general, weights=c.zero_weights, when=weighted)
         yield of("hundreds of rows", Class.ORDINARY, 8, self.design(a.general, (50, 600)))
         yield of("thousands of rows", Class.ORDINARY, 2, self.design(a.general, (1025, 1500)))
-        yield of("offsets", Class.HARD, 70, self.design(a.offset))
+        yield of("offsets", Class.HARD, 50, self.design(a.offset))
         yield of("tall, offsets", Class.HARD, 4, self.design(a.offset, (200, 1000)))
         yield of("extreme x", Class.HARD, 30, self.design(a.extreme))
         yield hard("extreme y", 16, general, other_units)
@@ -96,6 +98,28 @@ class Shape:
             weights=c.too_few_weights,
             when=weighted,
         )
+
+        yield from self._real_recipes()
+
+    def _real_recipes(self) -> Iterator[Recipe]:
+        """Users fit lines, parabolas and cubics to such data, and seldom anything higher."""
+        low = replace(self, degrees=tuple(k for k in self.degrees if 1 <= k <= 3))
+        line = replace(self, degrees=(1,))
+        money = t.measured(q.price, q.income, q.population, q.area)
+        response = c.one_of(money, money, t.measured(q.rate, q.percentage, q.kelvin, q.latitude))
+
+        def of(name: str, quota: int, X: Design) -> Recipe:
+            real = hard(name, quota, X, response, t.weights)
+            return replace(real, also=(Class.ORDINARY, Class.SCALED))
+
+        few = (10, 60)
+        yield ordinary("prices in y", 14, low.design(a.general, few), money, t.counted_weights)
+        yield of("years", 20, low.design(a.measured(q.year), few))
+        yield of("tall, years", 3, low.design(a.measured(q.year), t.MANY_ROWS))
+        yield of("prices in x", 14, low.design(a.measured(q.price, q.area, q.population), few))
+        yield of("rates in x", 8, low.design(a.measured(q.rate, q.concentration), few))
+        yield of("levels in x", 8, low.design(a.measured(q.kelvin, q.latitude, q.age), few))
+        yield of("timestamps", 6, line.design(a.measured(q.seconds, q.milliseconds), few))
 
     def complete(self, draw: Draw, args: Drawn) -> Drawn:
         X, y = args["X"], _inside(args["y"], self.y)

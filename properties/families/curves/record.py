@@ -35,6 +35,7 @@ POLYNOMIAL = Method(
         laws.on_powers(shared.outputs_decouple),
     ),
     mistakes=mistakes.POLYNOMIAL,
+    unit_free=True,
     accepts=("weights", "outputs"),
     stabilities=("forward", "normwise", "columnwise"),
     complete=problems.POLYNOMIALS.complete,
@@ -56,6 +57,7 @@ def _linearised(
         laws=(laws.straight_normal_equations, laws.curve_units, laws.curve_row_order),
         mistakes=(mistakes.SWAPPED, *own, *mistakes.SHARED),
         accepts=("weights",),
+        unit_free=True,
         complete=shape.complete,
     )
 

@@ -22,5 +22,6 @@ DANTZIG = Method(
     mistakes=mistakes.DANTZIG,
     accepts=("intercept", "weights", "outputs", "positive"),
     iterative=True,
+    made_for_wide=True,
     complete=problems.with_bound,
 )

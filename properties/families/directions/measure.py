@@ -29,6 +29,7 @@ class DirectionsExam(Exam):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self.X, self.F = self.centred(self.A, self.Y)
+        self.unpenalised = int(problem.args.get("k", 0)) >= len(self.X)  # there are not so many
         self.expected  # noqa: B018  (an answer that cannot be rounded makes no exam)
 
     def centred(self, A: Floats, Y: Floats) -> tuple[Floats, Floats]:

@@ -24,6 +24,7 @@ PCR = Method(
         laws.rigid_motion,
     ),
     mistakes=mistakes.PCR,
+    made_for_wide=True,
     accepts=("weights", "outputs"),
     implies={"intercept": "first"},
     borrows=("pcr", "pls"),

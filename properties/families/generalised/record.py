@@ -22,6 +22,7 @@ GLS = problems.CovarianceMethod(
         shared.outputs_decouple,
     ),
     mistakes=mistakes.GLS,
+    unit_free=True,
     accepts=("intercept", "outputs"),
     complete=problems.with_V,
 )
@@ -35,6 +36,7 @@ MULTI_GLS = problems.CovarianceMethod(
     recipes=thinned(problems.RECIPES, 0.7),
     laws=(laws.joint_normal_equations, laws.common_covariance, shared.linearity, shared.column_mix),
     mistakes=mistakes.MULTI_GLS,
+    unit_free=True,
     accepts=("intercept", "weights"),
     implies={"outputs": "many"},
     complete=problems.with_S,

@@ -25,6 +25,7 @@ def recipes() -> Iterator[Recipe]:
             yield replace(each, response=c.noisy(1e-4, 1e-3))
         elif each.name not in (
             "five thousand rows",  # right code often forms the n×n hat matrix
+            "thousands of rows, one factor",
             "dozens of columns",  # the exact inverse grows quickly with the columns
             "symmetric",  # these are square
         ):

@@ -26,6 +26,7 @@ OLS_INFERENCE = Method(
         shared.row_order,
     ),
     mistakes=mistakes.OLS_INFERENCE,
+    unit_free=True,
     accepts=("intercept", "weights"),
     borrows=("ols", "wls", "min-norm"),
 )

@@ -5,5 +5,8 @@ from dataclasses import replace
 from ...generate import designs as d
 from ...generate.recipes import COMMON_RECIPES, ordinary, without_intercept
 
-OLS = tuple(replace(each, rare=each.name == "dummy trap") for each in COMMON_RECIPES)
+_RARE = ("dummy trap", "thousands of rows, one factor", "thousands of rows, two factors")
+"""Whether a cut-off on the singular values fails on these is a matter of rounding."""
+
+OLS = tuple(replace(each, rare=each.name in _RARE) for each in COMMON_RECIPES)
 MIN_NORM = (*COMMON_RECIPES, ordinary("wide, independent rows", 30, d.wide, when=without_intercept))

@@ -19,6 +19,7 @@ QR = Method(
     recipes=without(problems.RECIPES, "wide", "very wide", "one wide row"),
     laws=(laws.factorisation, laws.orthonormality, qr_equivalence, laws.nested_spans),
     mistakes=mistakes.QR,
+    unit_free=True,
     borrows=("ols", "min-norm", "gram-schmidt"),
     stabilities=("forward", "normwise", "columnwise"),
 )

@@ -28,6 +28,7 @@ RIDGE_BOUND = Method(
     recipes=problems.recipes(0.4, *problems.JUDGED),
     laws=(laws.ball_optimality, laws.ridge_form, shared.mean_point, shared.row_order),
     mistakes=mistakes.RIDGE_BOUND,
+    made_for_wide=True,
     accepts=("intercept", "weights", "outputs", "positive"),
     iterative=True,
     complete=problems.bound_arguments,

@@ -17,6 +17,7 @@ LAR = Method(
     recipes=problems.UNTIED_RECIPES,
     laws=(laws.ends, laws.equal_correlations, laws.meets_the_lasso),
     mistakes=mistakes.LAR,
+    made_for_wide=True,
     accepts=("intercept", "weights"),
     borrows=("lar", "lasso-path", "stagewise-path", "linf-path"),
 )
@@ -76,6 +77,7 @@ LASSO_BOUND = Method(
     recipes=problems.PATH_RECIPES,
     laws=(laws.within_the_bound, laws.bound_matches_penalty, laws.slack_bound),
     mistakes=mistakes.LASSO_BOUND,
+    made_for_wide=True,
     accepts=("intercept", "weights", "outputs", "positive"),
     iterative=True,
     complete=problems.with_bound,

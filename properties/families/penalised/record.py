@@ -31,6 +31,7 @@ RIDGE = Method(
         *_NET_LAWS,
     ),
     mistakes=mistakes.RIDGE,
+    made_for_wide=True,
     accepts=("intercept", "weights", "outputs", "positive"),
     stabilities=("forward", "normwise", "columnwise"),
     complete=problems.ridge_arguments,
@@ -45,6 +46,7 @@ LASSO = Method(
     recipes=problems.SPARSE_RECIPES,
     laws=(*_LASSO_LAWS, *_NET_LAWS),
     mistakes=mistakes.LASSO,
+    made_for_wide=True,
     accepts=RIDGE.accepts,
     iterative=True,
     complete=problems.lasso_arguments,
@@ -72,6 +74,7 @@ ADAPTIVE_LASSO = replace(
     recipes=thinned(without(problems.SPARSE_RECIPES, Class.DEGENERATE), 0.7),
     laws=(laws.adaptive_optimality, laws.unit_free, *_SHARED_LAWS),
     mistakes=mistakes.ADAPTIVE_LASSO,
+    made_for_wide=False,
     complete=problems.adaptive_arguments,
 )
 

@@ -21,6 +21,7 @@ BEST_SUBSET = Method(
     recipes=problems.RECIPES,
     laws=(*_SIZED_LAWS, laws.beats_stepwise),
     mistakes=mistakes.BEST_SUBSET,
+    unit_free=True,
     accepts=("intercept", "weights", "outputs"),
     borrows=("best-subset", "forward-stepwise", "backward-stepwise"),
     complete=problems.with_k,
@@ -64,6 +65,7 @@ FORWARD_STAGEWISE = replace(
     exam=measure.StagewiseExam,
     laws=(laws.convergence, laws.steepest_step),
     mistakes=mistakes.FORWARD_STAGEWISE,
+    made_for_wide=True,
     borrows=("incremental-stagewise",),
     complete=problems.with_steps,
 )
@@ -76,6 +78,7 @@ INCREMENTAL_STAGEWISE = replace(
     reference=stagewise.incremental_stagewise,
     laws=(laws.small_steps, laws.near_the_path),
     mistakes=mistakes.INCREMENTAL_STAGEWISE,
+    unit_free=False,
     borrows=(),
     complete=problems.with_eps,
 )
