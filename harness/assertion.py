@@ -14,12 +14,6 @@ from .properties.core.convention import Convention
 from .properties.core.problem import Arrays, Exam
 from .properties.core.thresholds import Class
 
-_WHY = {
-    Class.ORDINARY: "the problem is ordinary (κ = {:.3g}), so any sound method does that well",
-    Class.HARD: "the problem is hard (κ = {:.3g}), and rounding its data explains no more",
-    Class.DEGENERATE: "the problem has many right answers (κ = {:.3g}), and this is none of them",
-}
-
 
 class IllConditionedError(InputError):
     """The data are too ill conditioned for any budget. The answer is neither right nor wrong."""
@@ -38,7 +32,7 @@ def assert_solves(method: str | Method, answer: Any, *arguments: Any, **keywords
     Traceback (most recent call last):
       ...
     AssertionError: Not a solution of wls. The coefficients are off by 0.16.
-    Allowed is 1e-06: the problem is ordinary (κ = 1), so any sound method does that well.
+    Allowed is 1e-06: rounding the data explains less than that (κ = 1).
     coef: exact [0.6666666667]
           got   [0.8]
     """
@@ -60,9 +54,10 @@ def assert_solves(method: str | Method, answer: Any, *arguments: Any, **keywords
     trial = Trial.of(problem, Outcome(returned), convention)
     if (result := trial.result) is None:
         raise AssertionError(f"{head} The answer is {trial.outcome.detail}.")
-    if standard.class_ is not Class.SKIPPED and Judge(convention.tol).passed(trial):
+    judged = standard.class_ is not Class.SKIPPED
+    if (judged and Judge(convention.tol).passed(trial)) or _is_rounded_exact(exam, result):
         return
-    if standard.class_ not in _WHY:
+    if not (judged and trial.counts):
         raise IllConditionedError(
             f"no budget tells right code from wrong on these data (κ = {standard.condition:.3g}): "
             f"they are too ill conditioned, or not a problem that {problem.method.name} is judged "
@@ -72,12 +67,33 @@ def assert_solves(method: str | Method, answer: Any, *arguments: Any, **keywords
         raise AssertionError(f"{head} The answer has values that are not finite.")
     lines = [
         f"{head} {exam.complaint(result)} by {trial.error:.2g}.",
-        f"Allowed is {standard.limit:.2g}: {_WHY[standard.class_].format(standard.condition)}.",
+        _allowed(exam, convention.tol),
         *_side_by_side(exam, result),
     ]
     if problem.iterative and convention.tol is None:
         lines.append("If the solver stops early by design, pass its promise as tol=.")
     raise AssertionError("\n".join(lines))
+
+
+def _is_rounded_exact(exam: Exam, result: Arrays) -> bool:
+    """The exact answer, rounded to the subject's floats, is right however hard the problem is."""
+    expected, dtype = exam.expected, exam.problem.options.dtype
+    with np.errstate(over="ignore"):
+        return all(
+            name in expected and np.array_equal(part.astype(dtype), expected[name].astype(dtype))
+            for name, part in result.items()
+        )
+
+
+def _allowed(exam: Exam, tol: float | None) -> str:
+    """Say what the limit is, and where it comes from."""
+    standard = exam.standard
+    if tol is not None and tol > standard.limit:
+        return f"Allowed is {tol:.2g}, the declared tolerance, which the objective misses too."
+    grown = standard.limit > exam.precision.tolerance
+    why = f"rounding the data explains {'no more' if grown else 'less'} than that"
+    many = " Many answers may be right." * (standard.class_ is Class.DEGENERATE)
+    return f"Allowed is {standard.limit:.2g}: {why} (κ = {standard.condition:.3g}).{many}"
 
 
 def _pose(

@@ -248,7 +248,7 @@ class _Writer:
         return len(expected) > 1 and self.exam.error(factors) <= self.exam.standard.limit
 
     def _fit_allowance(self) -> float:
-        return float(self.exam.standard.limit * np.linalg.norm(self.exam.Y))
+        return float(self.exam.standard.limit * np.linalg.norm(self.exam.frame.spread))
 
     def _misfit(self) -> bool:
         """Whether the coefficients are not unique, and the fitted values show the fault."""

@@ -7,7 +7,16 @@ from typing import TypeAlias
 import numpy as np
 
 from ...oracle.exact.numbers import Floats
-from .numerics import condition, norm, scaled_condition, singular_values
+from .frame import Frame
+from .numerics import (
+    by_qr,
+    column_norms,
+    condition,
+    norm,
+    relative,
+    scaled_condition,
+    singular_values,
+)
 from .thresholds import (
     BUDGET_FACTOR,
     LARGEST_BUDGET,
@@ -24,10 +33,16 @@ Sensitivity: TypeAlias = Callable[[Floats, Floats], float]
 
 
 def budget(
-    A: Floats, Y: Floats, precision: Precision, sensitivity: Sensitivity, by_column: bool = False
+    A: Floats,
+    Y: Floats,
+    precision: Precision,
+    sensitivity: Sensitivity,
+    offset: float,
+    by_column: bool = False,
 ) -> float:
-    """Return ``B = 32·(δ + the largest error that perturbations of size δ cause)``.
+    """Return ``B = 32·(δ·offset + the largest error that perturbations of size δ cause)``.
 
+    The first term is for the rounding of the answer and of long sums, which perturbations miss.
     The perturbations come from a fixed seed, so ``B`` depends on the problem alone.
     """
     data = np.hstack([A, Y])
@@ -36,7 +51,7 @@ def budget(
     if not by_column:
         sizes[:q] = sizes[:q].max()
     moved = data + precision.delta * sizes * _noise(*data.shape)
-    return BUDGET_FACTOR * (precision.delta + sensitivity(moved[..., :q], moved[..., q:]))
+    return BUDGET_FACTOR * (precision.delta * offset + sensitivity(moved[..., :q], moved[..., q:]))
 
 
 @lru_cache(maxsize=128)
@@ -44,12 +59,14 @@ def _noise(rows: int, columns: int) -> Floats:
     return np.random.default_rng(0).standard_normal((PERTURBATIONS, rows, columns))
 
 
-def classify(A: Floats, Y: Floats, precision: Precision, sensitivity: Sensitivity) -> Standard:
+def classify(
+    A: Floats, Y: Floats, precision: Precision, sensitivity: Sensitivity, offset: float
+) -> Standard:
     """Class a problem whose answer is unique. ``A`` has its ones, and rows scaled by ``√w``."""
     sigma = singular_values(A)
     kappa = condition(sigma)
     if kappa <= precision.hard_condition:
-        allowed = budget(A, Y, precision, sensitivity)
+        allowed = budget(A, Y, precision, sensitivity, offset)
         sizes = norm(np.hstack([A, Y]), axis=0) / np.sqrt(len(A))
         if (
             kappa <= precision.ordinary_condition
@@ -62,7 +79,7 @@ def classify(A: Floats, Y: Floats, precision: Precision, sensitivity: Sensitivit
         if allowed < LARGEST_BUDGET:
             return Standard(Class.HARD, kappa, max(precision.tolerance, allowed), allowed)
     if len(A) >= A.shape[1] and scaled_condition(A) <= precision.hard_condition:
-        allowed = budget(A, Y, precision, sensitivity, by_column=True)
+        allowed = budget(A, Y, precision, sensitivity, offset, by_column=True)
         if allowed < LARGEST_BUDGET:
             return Standard(Class.SCALED, kappa, max(precision.tolerance, allowed), allowed)
     return Standard(Class.SKIPPED, kappa)
@@ -70,8 +87,48 @@ def classify(A: Floats, Y: Floats, precision: Precision, sensitivity: Sensitivit
 
 def classify_singular(A: Floats, basis: list[int], precision: Precision) -> Standard:
     """Class a problem of rank ``len(basis)``. It is judged only if that rank is clear in floats."""
-    sigma, rank = singular_values(A), len(basis)
-    kappa = max(condition(singular_values(A[:, basis])), condition(sigma[:rank])) if rank else 1.0
+    kappa = _singular_condition(A, basis)
     if kappa > precision.singular_condition:
         return Standard(Class.SKIPPED, kappa)
     return Standard(Class.DEGENERATE, kappa, precision.tolerance)
+
+
+def classify_singular_fit(
+    A: Floats, Y: Floats, basis: list[int], frame: Frame, precision: Precision, any_units: bool
+) -> Standard:
+    """As ``classify_singular``, with a limit that covers the rounding of the fitted values.
+
+    With ``any_units``, the independent columns may be ill conditioned by units and offsets.
+    """
+    standard = classify_singular(A, basis, precision)
+    kappa, limit = standard.condition, np.inf
+    if standard.class_ is Class.SKIPPED and not (
+        any_units and scaled_condition(frame.design[:, basis]) <= precision.ordinary_condition
+    ):
+        return standard
+    if kappa <= precision.real_condition:
+        limit = _fit_budget(A, Y, basis, kappa, frame, precision)
+    if by_column := any_units and limit >= LARGEST_BUDGET:
+        A = A / column_norms(A)
+        if (scaled := _singular_condition(A, basis)) <= precision.real_condition:
+            limit = _fit_budget(A, Y, basis, scaled, frame, precision)
+    if limit >= LARGEST_BUDGET:
+        return Standard(Class.SKIPPED, kappa)
+    return Standard(Class.DEGENERATE, kappa, max(precision.tolerance, limit), by_column=by_column)
+
+
+def _singular_condition(A: Floats, basis: list[int]) -> float:
+    if not basis:
+        return 1.0
+    return max(condition(singular_values(A[:, basis])), condition(singular_values(A)[: len(basis)]))
+
+
+@np.errstate(all="ignore")
+def _fit_budget(
+    A: Floats, Y: Floats, basis: list[int], kappa: float, frame: Frame, precision: Precision
+) -> float:
+    """A change of ``δ`` that keeps the rank moves the fit by ``δ·(‖y‖ + ‖A‖‖b‖ + κ‖r‖)``."""
+    coef = by_qr(A[:, basis], Y)
+    residual = norm(Y - A[:, basis] @ coef, axis=0)
+    moved = norm(Y, axis=0) + norm(A, axis=0).max() * norm(coef, axis=0) + kappa * residual
+    return BUDGET_FACTOR * precision.delta * relative(moved, frame.spread)

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeAlias
@@ -12,8 +12,9 @@ import numpy as np
 from ...oracle.errors import InputError, UndecidedError
 from ...oracle.exact.numbers import Array, Floats
 from ...oracle.rows.data import with_ones
-from .budget import budget, classify
+from .budget import budget, classify, classify_singular_fit
 from .definition import Definition, Options
+from .frame import Frame
 from .numerics import column_norms, correct_digits, norm, scaled_condition
 from .thresholds import LARGEST_BUDGET, PRECISIONS, Class, Stability, Standard
 
@@ -179,6 +180,21 @@ class Exam(ABC):
         roots = np.sqrt(args["w"][counted]).reshape(-1, 1)
         return roots * A[counted], roots * Y[counted]
 
+    @property
+    def intercept(self) -> int | None:
+        """The place of the ones in ``A``."""
+        return {"first": 0, "last": len(self.D) - 1}.get(self.problem.options.intercept)
+
+    @cached_property
+    def frame(self) -> Frame:
+        """The scale on which coefficients and fitted values are measured."""
+        return Frame(self.A, self.Y, self.intercept, self.precision)
+
+    @property
+    def offset(self) -> float:
+        """The answer's uncentred size over its centred size, if errors are relative to that."""
+        return 1.0
+
     @cached_property
     def standard(self) -> Standard:
         """The problem's class, and the error that it allows."""
@@ -186,7 +202,13 @@ class Exam(ABC):
 
     def classify(self) -> Standard:
         """Class the problem and set its limits. This suits a method with one answer."""
-        return classify(self.A, self.Y, self.precision, self.sensitivity)
+        return classify(self.A, self.Y, self.precision, self.sensitivity, self.offset)
+
+    def classify_singular(self, basis: Iterable[int], any_units: bool = False) -> Standard:
+        """Class a fit to dependent columns, of which those in ``basis`` span the rest."""
+        return classify_singular_fit(
+            self.A, self.Y, list(basis), self.frame, self.precision, any_units
+        )
 
     @abstractmethod
     def sensitivity(self, A: Floats, Y: Floats) -> float:
@@ -195,7 +217,7 @@ class Exam(ABC):
     def widened(self, standard: Standard) -> Standard:
         """Raise a degenerate problem's limit to its budget, or skip it if that is too large."""
         if standard.class_ is Class.DEGENERATE:
-            allowed = budget(self.A, self.Y, self.precision, self.sensitivity)
+            allowed = budget(self.A, self.Y, self.precision, self.sensitivity, self.offset)
             if allowed < LARGEST_BUDGET:
                 return replace(standard, limit=max(standard.limit, allowed))
         return Standard(Class.SKIPPED, standard.condition)
@@ -223,7 +245,8 @@ class Exam(ABC):
     @property
     def gentle(self) -> bool:
         """Whether any usable algorithm, however slow to converge, should get this one right."""
-        sizes = norm(np.hstack([self.A, self.Y]), axis=0) / np.sqrt(len(self.A))
+        lengths = np.r_[norm(np.hstack([self.A, self.Y]), axis=0), self.frame.spread]
+        sizes = lengths / np.sqrt(len(self.A))
         return bool(
             self.standard.condition <= 10
             and 0.1 <= sizes.min() <= sizes.max() <= 10

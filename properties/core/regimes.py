@@ -92,6 +92,7 @@ def counts(problem: Problem) -> bool:
     Code that fits its own intercept is given raw columns, so that limit does not hold for it,
     unless the units change the problem.
     """
-    if problem.exam.standard.class_ is not Class.SCALED:
+    standard = problem.exam.standard
+    if standard.class_ is not Class.SCALED and not standard.by_column:
         return True
     return bool(problem.options.ones) and problem.method.unit_free

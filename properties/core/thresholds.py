@@ -94,3 +94,5 @@ class Standard:
     """An error above this is a miss."""
     budget: float = np.inf
     """An error above this is more than the data explain."""
+    by_column: bool = False
+    """Whether it is a singular problem that is past the limits until its columns are scaled."""

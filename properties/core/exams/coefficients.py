@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial, wraps
+from functools import cached_property, partial, wraps
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ....oracle.exact.numbers import Floats
 from ..definition import Options
-from ..numerics import backward_error, correct_digits, norm, relative
+from ..numerics import backward_error, correct_digits, relative
 from ..problem import Arrays, Exam, MalformedError
 from ..thresholds import Stability
 
@@ -30,7 +30,7 @@ def one_by_one(slopes: Callable[[Any, Floats, Floats], Floats]) -> Callable[...,
 class CoefficientExam(Exam):
     """``e = ‖D(b − b*)‖ / max(‖y‖, ‖Db*‖)``, where ``D`` holds the column norms of the design.
 
-    It needs no rule for a zero coefficient or a large intercept. The worst output counts.
+    With an intercept the data are centred first, as ``Frame`` says. The worst output counts.
     """
 
     def columns(self, result: Arrays) -> Floats:
@@ -55,13 +55,13 @@ class CoefficientExam(Exam):
             asked = "no intercept" if intercept == "none" else f"the intercept {intercept}"
             raise MalformedError(f"{error}, with {asked}") from None
 
-    def scale(self, coef: Floats) -> Floats:
-        return np.asarray(np.maximum(norm(self.Y, axis=0), norm(self.D[:, None] * coef, axis=0)))
+    @cached_property
+    def offset(self) -> float:
+        return self.frame.offset(self.columns(self.expected))
 
     def gap(self, coef: Floats, target: Floats) -> float:
         """Return ``e`` for a matrix of coefficients, or the largest over a stack of them."""
-        with np.errstate(all="ignore"):
-            return relative(norm(self.D[:, None] * (coef - target), axis=-2), self.scale(target))
+        return self.frame.gap(coef, target)
 
     def distance(self, a: Arrays, b: Arrays) -> float:
         return self.gap(self.columns(a), self.columns(b))
@@ -97,8 +97,8 @@ class CoefficientExam(Exam):
         return "The coefficients are off"
 
     def radii(self, result: Arrays) -> Arrays | None:
-        radii = self.standard.limit * self.scale(self.columns(self.expected)) / self.D[:, None]
-        return self.result(radii)
+        reach = self.standard.limit * self.frame.size(self.columns(self.expected))
+        return self.result(self.frame.radii(reach))
 
 
 def centred(A: Floats, values: Floats, options: Options) -> tuple[Floats, Floats]:

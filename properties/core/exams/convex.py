@@ -55,13 +55,13 @@ class ConvexExam(PenalisedExam):
     def clearance(self, coef: Floats, l1: Floats) -> float:
         """Return about the least error ``e`` at which a column would join or leave a solution."""
         options = self.problem.options
-        b, D = coef[options.slopes], self.D[options.slopes, None]
-        corr = (self.A.T @ (self.Y - self.A @ coef))[options.slopes]
+        b, D = coef[options.slopes], self.frame.lengths[options.slopes, None]
+        corr = (self.frame.design.T @ (self.Y - self.A @ coef))[options.slopes]
         with np.errstate(all="ignore"):
             room = np.where(
                 b != 0, D * abs(b), (l1 - (corr if options.positive else abs(corr))) / D
             )
-            return float(np.nan_to_num(room / self.scale(coef)).min(initial=np.inf))
+            return float(np.nan_to_num(room / self.frame.size(coef)).min(initial=np.inf))
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         """Near a knot each perturbation is also reversed, so that both sides are reached."""

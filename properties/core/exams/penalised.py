@@ -11,7 +11,6 @@ from ....oracle.exact.linalg import independent_columns, product
 from ....oracle.exact.numbers import Floats, rationals
 from ....oracle.exact.rounding import rounded
 from ....oracle.rows.data import Data
-from ..budget import classify_singular
 from ..numerics import norm, relative
 from ..problem import Arrays, Problem
 from ..thresholds import BUDGET_FACTOR, Class, Standard
@@ -70,7 +69,7 @@ class PenalisedExam(CoefficientExam):
     def classify(self) -> Standard:
         if not (self.l2 or self.full_rank):
             basis, _ = spanning(self.data, *independent_columns(self.data.moments.xx))
-            return classify_singular(self.A, list(basis), self.precision)
+            return self.classify_singular(basis)
         standard = super().classify()
         if standard.class_ is Class.ORDINARY and not self._informative:
             return replace(standard, class_=Class.HARD)  # the penalty's rows are not data
@@ -108,24 +107,32 @@ class PenalisedExam(CoefficientExam):
         return self._shortfalls(result)[1]
 
     def _shortfalls(self, result: Arrays) -> tuple[float, float]:
-        """Return ``‖A(b − b*)‖/‖y‖``, and the objective's excess over ``½‖y‖²``.
+        """Return ``‖A(b − b*)‖/‖y‖``, and the objective's excess over ``½‖y‖²``, for centred ``y``.
 
         The squares are summed exactly, since large coefficients may cancel. An answer that
         breaks a constraint is moved to meet it, and its excess is at least the distance moved.
         """
         slopes, gram, q = self.problem.options.slopes, self.data.gram, len(self.D)
         given, best = self.columns(result), self.columns(self.expected)
-        b = given.copy()
-        b[slopes] = self.feasible(given[slopes])
+        b = self._made_feasible(given)
         step = rationals(b) - rationals(best)
         corr = np.tile(gram[:q, q:], b.shape[1] // (len(gram) - q)) - product(gram[:q, :q], best)
         squares = (step * product(gram[:q, :q], step)).sum(axis=0)
-        size = norm(self.Y, axis=0)
+        size = self.frame.spread
         with np.errstate(all="ignore"):
             rise = rounded(squares / 2 - (step * corr).sum(axis=0))
             rise += self.whole_penalty(b[slopes]) - self.whole_penalty(best[slopes])
             excess = relative(np.maximum(rise, 0), size**2 / 2)
         return relative(np.sqrt(rounded(squares)), size), max(excess, self.gap(given, b))
+
+    @np.errstate(all="ignore")
+    def _made_feasible(self, coef: Floats) -> Floats:
+        """Move the slopes to meet the constraints, and keep the mean fitted value."""
+        b, slopes = coef.copy(), self.problem.options.slopes
+        b[slopes] = self.feasible(coef[slopes])
+        if self.intercept is not None:
+            b[self.intercept] += self.frame.means @ (coef - b)
+        return np.nan_to_num(b)
 
     def whole_penalty(self, slopes: Floats) -> Floats:
         """Return ``penalty`` with the quadratic one."""
@@ -178,5 +185,5 @@ class BoundExam(PenalisedExam):
         coef, slopes = self.columns(self.expected), self.problem.options.slopes
         corr = self.admissible(self.A.T @ (self.Y - self.A @ coef) / self.D[:, None])[slopes]
         room = (self.radius - np.linalg.norm(coef[slopes], self.order, 0)) * self.D[slopes].min()
-        noise = BUDGET_FACTOR * self.precision.delta * self.scale(coef)
+        noise = BUDGET_FACTOR * self.precision.delta * self.frame.raw_size(coef)
         return bool((np.maximum(norm(corr, axis=0), room) <= noise).any())

@@ -9,7 +9,6 @@ from ....oracle.exact.numbers import Floats
 from ....oracle.exact.values import Rational, Value
 from ....oracle.families.curves import Curve
 from ....oracle.families.curves.solve import Scale
-from ...core.budget import classify_singular
 from ...core.numerics import by_qr, norm, relative
 from ...core.problem import Arrays, Exam, Problem
 from ...core.thresholds import ORDINARY_SIZES, Class, Standard
@@ -21,6 +20,8 @@ ORDINARY_VALUES = (1e-3, 1e6)
 
 class PolynomialExam(LeastSquaresExam):
     """As ``ols`` on the powers of ``x``. The budget covers their rounding."""
+
+    intercept = 0
 
     @np.errstate(all="ignore")
     def unweighted(self) -> tuple[Floats, Floats]:
@@ -46,14 +47,22 @@ class CurveExam(Exam):
     """
 
     answer: Curve
+    intercept = 0
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         x_scale, y_scale = self.answer.scales
         self.exponentiated = np.array([True, x_scale == "plain"]) & (y_scale == "log")
         self.line = _floats(self.answer.line)
+
+    @cached_property
+    def _scale(self) -> float:
         with np.errstate(all="ignore"):
-            self._scale = max(norm(self.Y), norm(self.D * self.line))
+            return float(self.frame.size(self.line[:, None])[0])
+
+    @property
+    def offset(self) -> float:
+        return self.frame.offset(self.line[:, None])
 
     @np.errstate(all="ignore")
     def unweighted(self) -> tuple[Floats, Floats]:
@@ -71,20 +80,21 @@ class CurveExam(Exam):
         if not self.answer.unique:
             if self.D[1] > ORDINARY_SIZES[1] * self.D[0]:
                 return Standard(Class.SKIPPED, np.inf)
-            return classify_singular(self.A, [0], self.precision)
+            return self.classify_singular([0])
         standard = super().classify()
         changed = [v for v, s in zip("xy", self.answer.scales, strict=True) if s != "plain"]
         sizes = abs(np.concatenate([self.problem[name] for name in changed]))
         typical = ORDINARY_VALUES[0] <= sizes.min() <= sizes.max() <= ORDINARY_VALUES[1]
         if standard.class_ is Class.ORDINARY and not typical:
-            return replace(standard, class_=Class.HARD, limit=standard.budget)
+            return replace(standard, class_=Class.HARD)
         return standard
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         """Rounding an exponential moves its exponent by a unit of roundoff, however small it is."""
-        moved = by_qr(A, Y)[..., 0] - self.line
-        steps = abs(moved) + self.precision.delta * self.exponentiated
-        return relative(norm(self.D * steps, axis=1), self._scale)
+        moved = self.frame.length(by_qr(A, Y) - self.line[:, None])
+        return relative(
+            moved + self.precision.delta * norm(self.D * self.exponentiated), self._scale
+        )
 
     @cached_property
     def expected(self) -> Arrays:
@@ -101,14 +111,15 @@ class CurveExam(Exam):
 
     @np.errstate(all="ignore")
     def distance(self, a: Arrays, b: Arrays) -> float:
-        return relative(norm(self.D * (_pair(a) - _pair(b)) / self._units(a, b)), self._scale)
+        step = (_pair(a) - _pair(b)) / self._units(a, b)
+        return relative(self.frame.length(step[:, None]), self._scale)
 
     @np.errstate(all="ignore")
     def error(self, result: Arrays) -> float:
         if self.answer.unique:
             return super().error(result)
         line = np.where(self.exponentiated, np.log(_pair(result)), _pair(result))
-        size = max(norm(self.Y), self.D[0] * self.exponentiated[0])
+        size = max(self.frame.spread[0], self.D[0] * self.exponentiated[0])
         return relative(norm(self.A @ (line - self.line)), size)
 
     @property
@@ -121,7 +132,7 @@ class CurveExam(Exam):
     def radii(self, result: Arrays) -> Arrays | None:
         if not self.answer.unique:
             return None
-        a, b = self.standard.limit * self._scale / self.D * self._units(result)
+        a, b = self.frame.radii(self.standard.limit * self._scale)[:, 0] * self._units(result)
         return {"a": a, "b": b}
 
 

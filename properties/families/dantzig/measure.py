@@ -4,17 +4,17 @@ import numpy as np
 
 from ....oracle.algorithms.least_norm import design_basis
 from ....oracle.exact.numbers import Floats
-from ...core.budget import classify, classify_singular
+from ...core.budget import classify
 from ...core.exams.coefficients import CoefficientExam, centred
 from ...core.numerics import norm, relative, singular_values
 from ...core.problem import Arrays, Problem
-from ...core.thresholds import BUDGET_FACTOR, Class, Standard
+from ...core.thresholds import Class, Standard
 
 
 class DantzigExam(CoefficientExam):
     """``e`` is the largest shortfall: of the objective, of the constraints, or of the intercept.
 
-    It is a backward error, so it needs no perturbed solves, and one limit serves every class.
+    It is a backward error, so it needs no perturbed solves.
     """
 
     def __init__(self, problem: Problem) -> None:
@@ -24,12 +24,11 @@ class DantzigExam(CoefficientExam):
 
     def classify(self) -> Standard:
         if not self.full_rank:
-            return classify_singular(self.A, list(design_basis(self.answer.data)), self.precision)
-        found = classify(self.A, self.Y, self.precision, lambda *_: 0.0)
+            return self.classify_singular(design_basis(self.answer.data))
+        found = classify(self.A, self.Y, self.precision, lambda *_: 0.0, self.offset)
         if found.class_ not in (Class.ORDINARY, Class.HARD):
             return Standard(Class.SKIPPED, found.condition)
-        budget = BUDGET_FACTOR * self.precision.delta
-        return Standard(found.class_, found.condition, self.precision.tolerance, budget)
+        return found
 
     @property
     def orthogonal(self) -> bool:
@@ -46,10 +45,10 @@ class DantzigExam(CoefficientExam):
     def _shortfalls(self, result: Arrays) -> dict[str, float]:
         """Rounding adds a few units of roundoff to each."""
         options, coef = self.problem.options, self.columns(result)
-        slopes, longest = coef[options.slopes], self.D[options.slopes].max(initial=0.0) or 1.0
+        slopes, longest = coef[options.slopes], self.frame.lengths[options.slopes].max()
         ones = np.delete(self.A / self.D, options.slopes, axis=1)
         with np.errstate(all="ignore"):
-            size = self.scale(coef)
+            size = self.frame.size(coef)
             reach = np.maximum(self.bound, size / longest)
             parts = {
                 "‖b‖₁ is above the bound": (abs(slopes).sum(axis=0) - self.bound, reach),
@@ -74,6 +73,6 @@ class DantzigExam(CoefficientExam):
         if not self.full_rank or self.objective.any():
             return None
         coef = self.columns(result)
-        gradient = 2 * norm(self.D) * len(coef) * self.standard.limit * self.scale(coef)
+        gradient = 2 * norm(self.D) * len(coef) * self.standard.limit * self.frame.size(coef)
         radii = np.broadcast_to(gradient / singular_values(self.A)[-1] ** 2, coef.shape)
         return {"coef": radii.reshape(result["coef"].shape)}

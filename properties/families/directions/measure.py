@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from ....oracle.exact.numbers import Floats
-from ...core.budget import classify_singular
 from ...core.exams.coefficients import CoefficientExam, centred, with_intercept
 from ...core.numerics import condition, norm, singular_values, truncated
 from ...core.problem import Arrays, Exam, Problem
@@ -79,13 +78,13 @@ class DirectionsExam(Exam):
             if standard.class_ is Class.SCALED:  # there is no columnwise stability to decide
                 return Standard(Class.SKIPPED, standard.condition)
             if standard.class_ is Class.ORDINARY and easiest is Class.HARD:
-                return replace(standard, class_=Class.HARD, limit=standard.budget)
+                return replace(standard, class_=Class.HARD)
             return standard
         return self.widened(self._singular())
 
     def _singular(self) -> Standard:
         basis = list(range(self.A.shape[1]) if self.full_rank else self.answer.ols.basis)
-        return classify_singular(self.A, basis, self.precision)
+        return self.classify_singular(basis)
 
 
 class TiedExam(CoefficientExam, DirectionsExam):

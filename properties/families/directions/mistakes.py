@@ -36,7 +36,7 @@ def other_slopes(text: str, solve: Callable[[Any, Floats, Floats], Floats]) -> M
         with np.errstate(all="ignore"):
             predicted = fit(exam.A, exam.Y)
             stable = (
-                budget(exam.A, exam.Y, exam.precision, sensitivity)
+                budget(exam.A, exam.Y, exam.precision, sensitivity, exam.offset)
                 <= BUDGET_FACTOR * exam.standard.limit
             )
         return predicted if stable else None

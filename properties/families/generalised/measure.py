@@ -49,7 +49,7 @@ class GLSExam(LeastSquaresExam):
         sizes = norm(self.Y, axis=0)  # the errors of one output may spill into another
         if self._singular_to_rounding or not (
             standard.condition * spread * sizes.max()
-            <= self.precision.singular_condition * sizes.min()
+            <= self.precision.singular_condition * self.frame.spread.min()
         ):
             return Standard(Class.SKIPPED, standard.condition)
         # Whitening must not blur the rank past NumPy's cut-offs, which are those of float64.

@@ -28,9 +28,9 @@ class InferenceExam(LeastSquaresExam):
     """``e`` is the largest ratio of a key's error to its allowance, times the limit.
 
     A key's allowance is how far it moves when its ingredients move by the limit: the
-    coefficients as in ``ols``, ``‖r‖`` and ``√TSS`` relative to ``‖y‖``, and each entry of
-    ``(XᵀX)⁻¹`` relative to its own two diagonal entries. So the standard error of a small column
-    is held as closely as that of a large one, and a residual that is all rounding error is free.
+    coefficients as in ``ols``, ``‖r‖`` and ``√TSS`` relative to the centred ``‖y‖``, and each
+    entry of ``(XᵀX)⁻¹`` relative to its own two diagonal entries. So the standard error of a small
+    column is held as closely as that of a large one, and a residual of rounding error is free.
     """
 
     answer: Inference
@@ -49,12 +49,16 @@ class InferenceExam(LeastSquaresExam):
             root = np.linalg.inv(R)
             root /= norm(root[0], axis=1)[:, None]
             parts = (
-                (norm(Y - Q @ (Q.mT @ Y), axis=1), norm(self.Y)),
+                (norm(Y - Q @ (Q.mT @ Y), axis=1), self.frame.spread),
                 (root @ root.mT, 1.0),
                 ((Q * Q).sum(axis=2), 1.0),
             )
             moved = max(relative(abs(part[1:] - part[0]), size) for part, size in parts)
         return max(moved, self.gap(np.linalg.solve(R, Q.mT @ Y), self._coef))
+
+    @cached_property
+    def offset(self) -> float:
+        return self.frame.offset(self._coef)
 
     @cached_property
     def _coef(self) -> Floats:
@@ -74,9 +78,13 @@ class InferenceExam(LeastSquaresExam):
         return variants
 
     def _slack(self, squares: float) -> float:
-        """How far a sum of squares may be off. It may be formed as ``‖y‖² − ‖ŷ‖²``."""
-        size = norm(self.Y)
-        step, floor = self.standard.limit * size, BUDGET_FACTOR * self.precision.delta * size * size
+        """How far a sum of squares may be off.
+
+        It may be formed as ``‖y‖² − ‖ŷ‖²``, as long as a large mean leaves that the tolerance.
+        """
+        size, spread = norm(self.Y), self.frame.spread[0]
+        step, rounding = self.standard.limit * spread, BUDGET_FACTOR * self.precision.delta
+        floor = min(rounding * size * size, self.precision.tolerance * spread * spread)
         return float(step * (2 * np.sqrt(squares) + step) + floor)
 
     @cached_property
@@ -129,7 +137,7 @@ class InferenceExam(LeastSquaresExam):
         }
         if "cov" in self.judged:
             c = np.sqrt(np.asarray(self.answer.unscaled, float).diagonal() / df)
-            coef = limit * self.scale(self._coef) / self.D
+            coef = self.frame.radii(limit * self.frame.size(self._coef))[:, 0]
             stderr = c * (np.fmin(slack / residual, np.sqrt(slack)) + limit * residual)
             # Libraries promise no more of Student's distribution than the ordinary tolerance.
             # Its quantile is below 2 + 11/df, and neither p nor |t|·p has a slope above 1.

@@ -9,10 +9,9 @@ from ....oracle.exact.linalg import product, solve, zeros
 from ....oracle.exact.numbers import Array, Floats, rationals
 from ....oracle.exact.rounding import rounded
 from ....oracle.rows.data import with_ones
-from ...core.budget import classify_singular
 from ...core.exams.coefficients import CoefficientExam, scaled_backward_error
 from ...core.exams.convex import ConvexExam
-from ...core.numerics import backward_error, by_qr, norm, singular_values, truncated
+from ...core.numerics import backward_error, by_qr, singular_values, truncated
 from ...core.problem import Arrays, Exam, Problem
 from ...core.thresholds import BACKWARD_LIMIT, Class, Stability, Standard
 
@@ -21,6 +20,7 @@ class LeastSquaresExam(CoefficientExam):
     """Any minimiser is right.
 
     Without full rank the error is that of the fit, ``‖A(b − b*)‖ / ‖y‖``, computed exactly.
+    With an intercept, ``y`` is centred there.
     """
 
     def classify(self) -> Standard:
@@ -32,7 +32,7 @@ class LeastSquaresExam(CoefficientExam):
             self.basis = self._independent_beyond_rounding()
             if len(self.basis) == self.A.shape[1]:
                 return standard
-        return classify_singular(self.A, self.basis, self.precision)
+        return self.classify_singular(self.basis, any_units=True)
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         return self.gap(by_qr(A, Y), self.columns(self.expected))
@@ -61,7 +61,7 @@ class LeastSquaresExam(CoefficientExam):
         gram, q = self.answer.data.gram, self.A.shape[1]
         step = rationals(self.columns(result)) - self._minimiser
         rise = (step * product(gram[:q, :q], step)).sum(axis=0)
-        totals = gram.diagonal()[q:]
+        totals = rationals(self.frame.spread) ** 2
         if any(rise[totals == 0]):
             return np.inf
         return float(rounded(rise[totals != 0] / totals[totals != 0]).max(initial=0.0))
@@ -99,7 +99,7 @@ class LeastSquaresExam(CoefficientExam):
         """A fit within the limit is made exact by a step in the independent columns alone."""
         radii = np.zeros((self.A.shape[1], self.Y.shape[1]))
         if self.basis:
-            radii[self.basis] = norm(self.Y, axis=0) / singular_values(self.A[:, self.basis])[-1]
+            radii[self.basis] = self.frame.spread / singular_values(self.A[:, self.basis])[-1]
         return {"coef": self.standard.limit * radii.reshape(result["coef"].shape)}
 
 

@@ -20,13 +20,14 @@ class ConcaveExam(PenalisedExam):
     """An answer is measured against the local minimiser nearest to it, not against the oracle's.
 
     Its smallest slopes may be set to zero. Newton's step on the rest then gives the distance that
-    is left. Lengths are those of ``Db``, over ``max(‖y‖, ‖Db*‖)`` as for any other method.
+    is left. Lengths are those of the exam's ``frame``, as for any other method.
     """
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self.lam = float(problem["lam"])
-        self._unit_gram = (self.A / self.D).T @ (self.A / self.D)
+        units = self.frame.design / self.frame.lengths
+        self._unit_gram = units.T @ units
 
     @abstractmethod
     def slope(self, sizes: Floats) -> Floats:
@@ -71,9 +72,11 @@ class ConcaveExam(PenalisedExam):
         return 0.0
 
     def _worst(self, result: Arrays, measure: int) -> float:
-        scales = self.scale(self.columns(self.expected))
+        scales = self.frame.size(self.columns(self.expected))
         worst = self.missed(result)
-        for coef, y, scale in zip(self.columns(result).T, self.Y.T, scales, strict=True):
+        with np.errstate(all="ignore"):
+            recentred = self.frame.recentred(self.columns(result))
+        for coef, y, scale in zip(recentred.T, self.Y.T, scales, strict=True):
             best = np.inf
             for moved, b in self._snapped(coef):
                 if moved >= best:
@@ -85,30 +88,30 @@ class ConcaveExam(PenalisedExam):
 
     def _snapped(self, coef: Floats) -> Iterator[tuple[float, Floats]]:
         """Set one more slope to zero each time. Yield the distance moved, and the point."""
-        b, slopes = coef.copy(), self.problem.options.slopes
+        b, slopes, D = coef.copy(), self.problem.options.slopes, self.frame.lengths
         b[slopes] = self.feasible(b[slopes])
         with np.errstate(over="ignore"):
-            order = np.arange(len(b))[slopes][np.argsort(abs(self.D * b)[slopes])]
+            order = np.arange(len(b))[slopes][np.argsort(abs(D * b)[slopes])]
             points = [b, *(b := b * (np.arange(len(b)) != j) for j in order if b[j])]
-            return iter([(norm(self.D * (point - coef)), point) for point in points])
+            return iter([(norm(D * (point - coef)), point) for point in points])
 
     def _distances(self, b: Floats, y: Floats, scale: float) -> tuple[float, float]:
         """Return the lengths of Newton's step and of a safe gradient step from ``b``."""
-        sloped = np.zeros(len(b), bool)
+        A, D, sloped = self.frame.design, self.frame.lengths, np.zeros(len(b), bool)
         sloped[self.problem.options.slopes] = True
-        free, corr = (b != 0) | ~sloped, self.A.T @ (y - self.A @ b)
+        free, corr = (b != 0) | ~sloped, A.T @ (y - A @ b)
         slope = np.where(sloped, self.slope(abs(b)), 0)
         gradient = np.where(free, slope * np.sign(b) - corr, np.maximum(abs(corr) - slope, 0))
-        gradient /= self.D
-        bend = np.where(sloped, self.bend(abs(b), self.standard.limit * scale / self.D), 0)
-        hessian = (self._unit_gram - np.diag(bend / self.D**2))[np.ix_(free, free)]
+        gradient /= D
+        bend = np.where(sloped, self.bend(abs(b), self.standard.limit * scale / D), 0)
+        hessian = (self._unit_gram - np.diag(bend / D**2))[np.ix_(free, free)]
         if not (np.isfinite(gradient).all() and np.isfinite(hessian).all()):
             return np.inf, np.inf
         curvatures, axes = np.linalg.eigh(hessian)
         safe = norm(gradient) / np.sqrt(len(b))
         if curvatures.min(initial=0) < -self.precision.tolerance:
             return max(safe, scale), safe  # a saddle
-        noise = BUDGET_FACTOR * self.precision.delta * max(scale, norm(self.D * b))
+        noise = BUDGET_FACTOR * self.precision.delta * max(scale * self.offset, norm(D * b))
         if safe <= noise or self.standard.class_ is Class.DEGENERATE:
             return safe, safe
         newton = norm(axes.T @ gradient[free] / curvatures)
@@ -174,7 +177,7 @@ class ConcaveBridgeExam(ConcaveExam):
         D, best = self.D[slopes, None], self.columns(self.expected)
         strong = (ratio >= STRONG_SIGNAL) & (corr >= STRONG_SIGNAL * self.lam) & (self.lam <= D * D)
         lost = strong & (2 * abs(self.columns(result)[slopes]) < abs(best[slopes]))
-        return relative(norm(D * best[slopes] * lost, axis=0), self.scale(best))
+        return relative(norm(D * best[slopes] * lost, axis=0), self.frame.size(best))
 
     @property
     def orthogonal(self) -> bool:

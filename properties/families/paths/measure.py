@@ -8,7 +8,6 @@ import numpy as np
 
 from ....oracle.exact.numbers import Floats
 from ....oracle.exact.rounding import rounded
-from ...core.budget import classify_singular
 from ...core.exams.penalised import BoundExam
 from ...core.numerics import condition, norm, relative, singular_values
 from ...core.problem import Arrays, Exam, MalformedError, Problem
@@ -27,13 +26,18 @@ class PathExam(Exam):
     and its own greatest length, and that of ``λ`` is this times the longest column. The error is
     the Hausdorff distance from the exact curve, so that a knot or a jump may be off by rounding.
     Where another curve may be as right, it is the breach of the path's definition instead.
+    With an intercept the data are centred first, as ``Frame`` says.
     """
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self.slopes = problem.options.slopes
-        self.scale = max(norm(self.Y), norm(self.D * self.expected["coefs"], axis=1).max())
-        self.longest = self.D[self.slopes].max()
+        self.scale = self.frame.size(self.expected["coefs"].T).max()
+        self.longest = self.frame.lengths[self.slopes].max()
+
+    @cached_property
+    def offset(self) -> float:
+        return relative(self.frame.raw_size(self.expected["coefs"].T), self.scale) or 1.0
 
     @property
     def by_definition(self) -> bool:
@@ -51,7 +55,7 @@ class PathExam(Exam):
 
     def classify(self) -> Standard:
         if not self.full_rank:
-            return classify_singular(self.A, list(self.answer.basis), self.precision)
+            return self.classify_singular(self.answer.basis)
         standard = super().classify()
         if standard.class_ is Class.ORDINARY and self.tied:
             return replace(standard, class_=Class.DEGENERATE)
@@ -59,7 +63,7 @@ class PathExam(Exam):
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         """Follow the perturbed paths. The ones cannot be perturbed, and ``δκ`` stands for that."""
-        least = self.precision.delta * condition(singular_values(self.A))
+        least = self.precision.delta * condition(singular_values(self.A)) * self.offset
         if self.by_definition:
             return least
         if bound := _small_sensitivity(self):
@@ -96,7 +100,9 @@ class PathExam(Exam):
 
     def _curve(self, path: Arrays, top: float) -> Floats:
         """Return the vertices. Above its first knot a path stands still, up to ``top``."""
-        points = np.column_stack([path["lambdas"] / self.longest, path["coefs"] * self.D])
+        points = np.column_stack(
+            [path["lambdas"] / self.longest, self.frame.coordinates(path["coefs"].T).T]
+        )
         curve: Floats = np.vstack([np.r_[top / self.longest, points[0, 1:]], points])
         return curve / (self.scale or 1.0)
 
@@ -114,7 +120,7 @@ class PathExam(Exam):
         lambdas, unit = result["lambdas"], self.longest * self.scale
         with np.errstate(all="ignore"):
             rise = (lambdas - np.minimum.accumulate(lambdas)).max()
-            start = norm((self.D * result["coefs"][0])[self.slopes])
+            start = norm((self.frame.lengths * result["coefs"][0])[self.slopes])
             faults = {
                 "The knots rise": relative(rise, unit),
                 "The path misses λ = 0": relative(abs(lambdas[-1]), unit),
@@ -128,14 +134,16 @@ class PathExam(Exam):
         """Return the worst breach of the optimality conditions, at and between the knots."""
         lam = _sampled(result["lambdas"][:, None])
         coefs, y = _sampled(result["coefs"]), self.Y[:, 0]
-        correlations = np.stack([self.corr(y - part @ self.A.T) @ self.A for part in coefs])
+        correlations = np.stack(
+            [self.corr(y - part @ self.A.T) @ self.frame.design for part in coefs]
+        )
         lam, c = lam / self.longest, correlations[..., self.slopes] / self.longest
         b = coefs[..., self.slopes] * self.longest
         breaches = [
             self.dual_norm(c) - lam[..., 0],
             self.slack(lam, b, c),
             abs(np.delete(correlations / self.D, self.slopes, axis=-1)),
-            -(coefs * self.D)[..., self.slopes] * self.problem.options.positive,
+            -(coefs * self.frame.lengths)[..., self.slopes] * self.problem.options.positive,
         ]
         return max(relative(np.maximum(breach, 0), self.scale) for breach in breaches)
 
@@ -158,7 +166,7 @@ class PathExam(Exam):
         if self.by_definition:
             return None
         reach = np.full(len(result["lambdas"]), self.standard.limit * self.scale)
-        return {"lambdas": reach * self.longest, "coefs": reach[:, None] / self.D}
+        return {"lambdas": reach * self.longest, "coefs": self.frame.radii(reach).T}
 
 
 class StagewiseExam(PathExam):
@@ -181,7 +189,13 @@ class LeastAngleExam(PathExam):
 
     @property
     def _noise(self) -> float:
-        return float(BUDGET_FACTOR * self.precision.delta * self.longest * self.scale)
+        return float(
+            BUDGET_FACTOR
+            * self.precision.delta
+            * self.D[self.slopes].max()
+            * self.scale
+            * self.offset
+        )
 
     @cached_property
     def _ties(self) -> Floats:
@@ -241,9 +255,9 @@ def floats(path: Any) -> Arrays:
 
 
 def _small_sensitivity(exam: Exam) -> float | None:
-    """Return the first-order estimate ``δκ²``, if that is too small to be worth measuring."""
+    """Return the first-order estimate ``δκ·max(κ, offset)``, if it is too small to measure."""
     kappa, precision = condition(singular_values(exam.A)), exam.precision
-    estimate = precision.delta * kappa * kappa
+    estimate = precision.delta * kappa * max(kappa, exam.offset)
     small = BUDGET_FACTOR * estimate <= min(precision.tolerance, precision.ordinary_budget)
     return estimate if small else None
 

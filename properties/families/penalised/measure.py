@@ -9,7 +9,7 @@ from ....oracle.exact.numbers import Floats
 from ...core.budget import classify
 from ...core.exams.coefficients import one_by_one
 from ...core.exams.convex import ConvexExam, thresholds
-from ...core.numerics import by_qr, condition, norm, singular_values
+from ...core.numerics import by_qr, condition, singular_values
 from ...core.problem import Arrays
 from ...core.thresholds import Class, Standard
 
@@ -89,7 +89,9 @@ class RelaxedExam(ConvexExam):
             return standard
         limit = standard.limit
         if self.full_rank:
-            first = classify(self.A, self.Y, self.precision, self._selection_sensitivity)
+            first = classify(
+                self.A, self.Y, self.precision, self._selection_sensitivity, self.offset
+            )
             limit = max(limit, first.limit)
             if first.class_.turn > standard.class_.turn:
                 standard = Standard(first.class_, first.condition, limit, limit)
@@ -123,5 +125,5 @@ class RelaxedExam(ConvexExam):
 
 def _cold(exam: ConvexExam, start: Floats, coef: Floats) -> bool:
     """Whether each column of a warm start is either the answer or plainly not."""
-    gaps = norm(exam.D[:, None] * (start - coef), axis=0)
-    return bool(((gaps == 0) | (gaps >= FAR_FROM_START * exam.scale(coef))).all())
+    gaps = exam.frame.length(start - coef)
+    return bool(((gaps == 0) | (gaps >= FAR_FROM_START * exam.frame.size(coef))).all())

@@ -56,9 +56,10 @@ class ChoiceExam(CoefficientExam):
         """Take account of what is particular to the method."""
         return standard
 
-    def tie(self, amplification: float) -> float:
-        """Return the relative difference that rounding may hide, if it is amplified so much."""
-        return max(4 * self.precision.delta * (1 + amplification), NARROWEST_TIE)
+    def tie(self, output: int, amplification: float) -> float:
+        """Return the share of the centred output that rounding may hide, if so amplified."""
+        offset = relative(norm(self.Y[:, output]), self.frame.spread[output])
+        return max(4 * self.precision.delta * (1 + amplification) * offset, NARROWEST_TIE)
 
     @property
     def full_rank(self) -> bool:
@@ -68,7 +69,7 @@ class ChoiceExam(CoefficientExam):
         if self.full_rank:
             standard = Standard(Class.HARD, condition(singular_values(self.A)))
         else:
-            standard = classify_singular(self.A, self.basis, self.precision)
+            standard = self.classify_singular(self.basis)
         if standard.class_ is Class.SKIPPED or standard.condition > self.precision.hard_condition:
             return Standard(Class.SKIPPED, standard.condition)
         try:
@@ -96,8 +97,7 @@ class ChoiceExam(CoefficientExam):
     def gap_in(self, output: int, coef: Floats, target: Floats) -> float:
         """Return ``e`` for one output: the largest over the columns of ``coef``."""
         with np.errstate(all="ignore"):
-            size = max(norm(self.Y[:, output]), norm(self.D[:, None] * target))
-            return relative(norm(self.D[:, None] * (coef - target), axis=0), size)
+            return relative(self.frame.length(coef - target), self.frame.size(target)[output])
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         """The choices are held fixed: ties are allowed for separately."""
@@ -136,14 +136,14 @@ class ChoiceExam(CoefficientExam):
 
 
 class SubsetExam(ChoiceExam):
-    """The oracle searches again, exactly, with RSS tied up to ``tie(κ)·‖y‖²``.
+    """The oracle searches again, exactly, with RSS tied up to ``tie(κ)·‖y‖²``, for centred ``y``.
 
     Without full rank the error is that of the fit, or the size of what lies off the subset.
     """
 
     def explore(self, output: int, kappa: float) -> list[Candidate]:
-        search, y = self.answer.searches[output], len(self.D) + output
-        slack = rational(self.tie(kappa)) * self.data.gram[y, y]
+        search, spread = self.answer.searches[output], self.frame.spread[output]
+        slack = rational(self.tie(output, kappa)) * rational(float(spread)) ** 2
         subsets = search.within(slack, MOST_MODELS)
         slopes = (search.fits.fit(s)[1][:, None].repeat(self.Y.shape[1], 1) for s in subsets)
         coef = (rounded(self.data.coefficients(b)[:, [output]]) for b in slopes)
@@ -182,7 +182,7 @@ class SubsetExam(ChoiceExam):
             return stray
         step, q = rationals(coef) - rationals(candidate.coef), len(coef)
         square = rounded(product(step.T, product(self.data.gram[:q, :q], step)))
-        return max(stray, relative(np.sqrt(square), norm(self.Y[:, output])))
+        return max(stray, relative(np.sqrt(square), self.frame.spread[output]))
 
 
 class StagewiseExam(ChoiceExam):
@@ -205,9 +205,9 @@ class StagewiseExam(ChoiceExam):
         units = X / lengths
         correlations = units.T @ units
         products = units.T @ centred(self.A, y[:, None], options)[0][:, 0]
-        size = norm(y) + (self.eps or 0) * lengths.max(initial=0) or 1.0
+        size = self.frame.spread[output] + (self.eps or 0) * lengths.max(initial=0) or 1.0
         offsets = relative(self.D[options.slopes][live], lengths)  # centring loses this much
-        tie = self.tie(offsets + self.steps / 1000)
+        tie = self.tie(output, offsets + self.steps / 1000)
 
         # A place holds the slopes times the lengths, over the size. Those that agree are merged.
         places: list[tuple[Floats, tuple[tuple[int, int], ...]]] = [(np.zeros(len(live)), ())]

@@ -170,3 +170,9 @@ def test_another_method(check):
     for lam, status in (0.7, 0), (0.7 + 1e-12, 0), (0.71, 1):
         coef = np.linalg.solve(A.T @ A + lam * np.eye(2), A.T @ y)
         assert check(listed(coef), *flags).exit_code == status
+
+
+def test_a_large_mean_does_not_hide_a_flipped_slope_of_ridge(check):
+    data, flags = "x,y\n-1,47.59998\n0,47.6\n1,47.60002\n", ("--method", "ridge", "--lam", "2")
+    assert check("47.600000\n0.000010", *flags, data=data).exit_code == 0
+    assert check("47.600000\n-0.000010", *flags, data=data).exit_code == 1

@@ -50,11 +50,11 @@ def test_a_quadratic_penalty_makes_a_wide_problem_ordinary():
     assert pose("ridge", X=[[1]], y=[1], lam=1).exam.standard.class_ is Class.HARD
 
 
-def test_only_a_zero_penalty_may_be_refused():
-    assert pose("ridge", X=L, y=Y, lam=0).exam.may_refuse
-    assert pose("lasso-grid", X=L, y=Y, lambdas=[1, 0]).exam.may_refuse
-    assert not pose("ridge", X=L, y=Y, lam=1e-300).exam.may_refuse
-    assert not pose("nnls", X=L, y=Y).exam.may_refuse
+def test_only_a_zero_penalty_is_an_edge_case():
+    assert pose("ridge", X=L, y=Y, lam=0).exam.unpenalised
+    assert pose("lasso-grid", X=L, y=Y, lambdas=[1, 0]).exam.unpenalised
+    assert not pose("ridge", X=L, y=Y, lam=1e-300).exam.unpenalised
+    assert not pose("nnls", X=L, y=Y).exam.unpenalised
 
 
 def test_one_step_is_demanded_only_where_no_start_is_close():
