@@ -8,7 +8,8 @@ the pins that are ``buggy``; and ``fixed_python`` and the pins that are ``fixed`
 judge is told only the method and its options. It needs ``uv``.
 
 A bug is found if there is a finding and, where a release fixes the bug, that release passes on the
-finding's counterexample. Where none does, read the finding to see that it is the same fault.
+finding's counterexample, and the faulty release is worse than it as a baseline. Where none does,
+read the finding to see that it is the same fault.
 """
 
 import argparse
@@ -21,12 +22,12 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import lsqcert
 from lsqcert.engine.replay import replay
-from lsqcert.reports.model import Finding
 
 
 @dataclass(frozen=True)
@@ -65,27 +66,27 @@ def options(bug: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def hunt(folder: Path, environments: Environments, seed: int, reports: Path | None) -> bool:
+def hunt(folder: Path, environments: Environments, seed: int, reports: Path) -> bool:
     """Print one row of the table, and return whether the bug was found."""
     bug = json.loads((folder / "bug.json").read_text(encoding="utf-8"))
-    python = environments.python(bug["python"], bug["buggy"])
-    subject = f"{folder / 'subject.py'}:fit"
-    report = lsqcert.certify(subject, bug["method"], python=python, seed=seed, **options(bug))
+    certify = partial(
+        lsqcert.certify, f"{folder / 'subject.py'}:fit", bug["method"], seed=seed, **options(bug)
+    )
+    buggy, cells = environments.python(bug["python"], bug["buggy"]), ["", ""]
     if bug["fixed"]:
-        report = replay(report, python=environments.python(bug["fixed_python"], bug["fixed"]))
-    if reports:
-        (reports / f"{folder.name}.json").write_text(report.to_json(), encoding="utf-8")
-    found = any(not finding.reproduced for finding in report.findings)
-    remarks = [f"remark: {_name(each)}" for each in report.results[0].remarks]
-    shown = "; ".join([*map(_name, report.findings), *remarks])
-    cells = folder.name, "found" if found else "MISSED", report.verdict, shown
-    print(f"| {' | '.join(cells)} |", flush=True)
-    return found
-
-
-def _name(finding: Finding) -> str:
-    after = {None: "", True: ", also after the fix", False: ", gone after the fix"}
-    return f"{finding.kind} ({finding.input_class}{after[finding.reproduced]})"
+        fixed = environments.python(bug["fixed_python"], bug["fixed"])
+        after = certify(python=fixed, json=(baseline := reports / f"{folder.name}.fixed.json"))
+        report = replay(certify(python=buggy, baseline=baseline), python=fixed)
+        cells = [after.verdict, "worse" if report.results[0].regressions else "NOT WORSE"]
+    else:
+        report = certify(python=buggy)
+    (reports / f"{folder.name}.json").write_text(report.to_json(), encoding="utf-8")
+    (reports / f"{folder.name}.txt").write_text(str(report), encoding="utf-8")
+    own = [finding for finding in report.findings if not finding.reproduced]
+    shown = "; ".join(dict.fromkeys(f"{each.symptom} ({each.regime})" for each in own[:3]))
+    row = folder.name, "found" if own else "MISSED", report.verdict, *cells, shown
+    print(f"| {' | '.join(row)} |", flush=True)
+    return bool(own) and "NOT WORSE" not in cells
 
 
 def main() -> None:
@@ -96,7 +97,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="only these folders")
     parser.add_argument("--pythons", type=Path, help="a folder of installations, such as pyenv's")
     parser.add_argument("--environments", type=Path, help="keep the environments here")
-    parser.add_argument("--reports", type=Path, help="write each JSON report here")
+    parser.add_argument("--reports", type=Path, help="write each report here")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     folders = [given.museum / name for name in given.names] or sorted(
@@ -108,10 +109,11 @@ def main() -> None:
         parser.error("uv is not on PATH: pip install uv")
     if given.reports:
         given.reports.mkdir(parents=True, exist_ok=True)
-    print("| Bug | Outcome | Verdict | Findings |\n|---|---|---|---|")
+    print("| Bug | Outcome | Verdict | Once fixed | Against that | Findings |\n" + "|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         environments = Environments(given.environments or Path(scratch), given.pythons)
-        found = sum(hunt(folder, environments, given.seed, given.reports) for folder in folders)
+        reports = given.reports or Path(scratch)
+        found = sum(hunt(folder, environments, given.seed, reports) for folder in folders)
     print(f"\nFound {found} of {len(folders)}.")
     sys.exit(found < len(folders))
 

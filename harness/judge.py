@@ -319,8 +319,7 @@ class Judge:
         merged = defaultdict[tuple[Fault, Regime], list[Trial]](list)
         for fault, regime, members in self._upheld(self.failures(trials), retrials):
             merged[fault, regime] += members
-        order = sorted(merged, key=lambda key: (key[0].verdict != "wrong", key[1].turn))
-        return Decision(self, [Failures(*key, merged[key]) for key in order])
+        return Decision(self, sorted((Failures(*key, merged[key]) for key in merged), key=_rank))
 
     def _upheld(
         self, groups: Sequence[Failures], retrials: Mapping[Trial, Retrials]
@@ -352,6 +351,13 @@ class Decision(NamedTuple):
     @property
     def verdict(self) -> Verdict:
         return worst(group.fault.verdict for group in self.failures)
+
+
+def _rank(group: Failures) -> tuple[bool, bool, bool, int]:
+    """Wrong comes before fragile, silent before loud, and everyday input before the rest."""
+    fault, regime = group.fault, group.regime
+    loud = fault.verdict != "wrong" and fault.symptom in ("raises", "warns", "not-finite")
+    return fault.verdict != "wrong", regime is Regime.FORMS, loud, regime.turn
 
 
 def _crashing(trial: Trial) -> Verdict:

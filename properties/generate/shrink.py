@@ -110,9 +110,11 @@ def _entries(values: Array, index: tuple[int, ...]) -> Iterator[Array]:
 
 
 @lru_cache(maxsize=16)
-def _cost(problem: Problem) -> tuple[int, int, bool]:
+def _cost(problem: Problem) -> tuple[int, int, bool, list[int]]:
+    """Of two that are as easy to read, the one whose simpler numbers come first is preferred."""
     values = np.concatenate([a.ravel()[:200] for a in problem.args.values()]).tolist()
-    return problem.size, sum(map(_effort, values)), problem.order == "F"
+    efforts = list(map(_effort, values))
+    return problem.size, sum(efforts), problem.order == "F", efforts
 
 
 def _effort(value: float) -> int:

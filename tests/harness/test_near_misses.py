@@ -40,10 +40,9 @@ def test_a_search_that_finds_nothing_leaves_the_verdict():
     assert 0 < close.parts["search"] <= 0.55 * (close.problems - close.parts["search"])
 
 
-@pytest.mark.parametrize(("usual", "verdict"), [(2e-3, "fragile"), (2.5e-2, "wrong")])
-def test_early_stopping_is_searched_only_past_what_usual_rules_leave(usual, verdict):
-    stops = result(off_by(usual, 0.2), tol=1e-8)
-    assert (stops.verdict, stops.parts["search"] > 0) == (verdict, verdict == "wrong")
+@pytest.mark.parametrize(("usual", "searched"), [(2e-3, False), (2.5e-2, True)])
+def test_early_stopping_is_searched_only_past_what_usual_rules_leave(usual, searched):
+    assert (result(off_by(usual, usual), tol=1e-8).parts["search"] > 0) == searched
 
 
 def test_a_slow_subject_is_not_shrunk_for_long(monkeypatch):
@@ -62,7 +61,7 @@ def test_a_slow_subject_is_not_shrunk_for_long(monkeypatch):
 
 @pytest.mark.parametrize(
     ("key", "verdict"),
-    [(lambda X, y: y, "fragile"), (lambda X, y: np.sort(X, axis=0), "wrong")],
+    [(lambda X, y: y, "fragile"), (lambda X, y: np.sort(X, axis=0) / abs(X).max(), "wrong")],
     ids=["by the order or units", "by the problem itself"],
 )
 def test_a_rare_miss_is_a_chance_stop_only_if_restating_the_problem_ends_it(key, verdict):

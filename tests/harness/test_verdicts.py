@@ -67,7 +67,7 @@ def test_the_normal_equations_are_right_but_fragile(certify_source):
 @pytest.mark.parametrize(
     ("name", "stability", "met", "unmet"),
     [
-        ("numpy.linalg.pinv", "forward", "certified", "normwise"),
+        ("numpy.linalg.pinv", "forward", "right", "normwise"),
         ("numpy.linalg.lstsq", "normwise", "normwise", "columnwise"),
         ("numpy.linalg.qr", "columnwise", "columnwise", None),
     ],
@@ -79,14 +79,14 @@ def test_stability(name, stability, met, unmet):
     assert unmet is None or not result.meets(unmet)
 
 
-def test_a_blurred_rank_is_shown_but_not_counted():
+def test_a_miss_on_a_full_set_of_dummies_counts():
     def fit(X, y):
-        return np.linalg.pinv(X, rcond=8e-16) @ y
+        return np.linalg.pinv(X) @ y
 
-    (result,) = lsqcert.certify(fit).results
-    assert result.verdict == "certified"
-    (remark,) = (remark for remark in result.remarks if remark.kind == "singular")
-    X, y = (np.array(remark.counterexample[name], order=remark.order) for name in "Xy")
+    (result,) = lsqcert.certify(fit, effort="quick").results
+    (finding,) = result.findings
+    assert (result.verdict, finding.regime) == ("fragile", "singular")
+    X, y = (np.array(finding.counterexample[name], order=finding.order) for name in "Xy")
     assert np.linalg.norm(X @ fit(X, y) - X @ np.linalg.lstsq(X, y)[0]) > 1e-6 * np.linalg.norm(y)
 
 
@@ -100,16 +100,17 @@ def test_a_blurred_rank_is_shown_but_not_counted():
         ("return np.zeros(X.shape[1])", {"unstable", "singular"}),
     ],
 )
-def test_failing_loudly(certify_source, on_hard_input, kinds):
+def test_declining_ill_conditioned_input(certify_source, on_hard_input, kinds):
     done = certify_source(f"""
         import warnings
         def fit(X, y):
-            if len(X) >= X.shape[1] and np.linalg.cond(X) < 2000:
+            if len(X) >= X.shape[1] and np.linalg.cond(X) < 2e9:
                 return lstsq(X, y)
             {on_hard_input}
             return np.ones(X.shape[1])
     """)
     assert {kind for kind, _ in done.kinds} == kinds
+    assert any(row["declined"] for row in done.result["scope"]) == (not kinds)
     assert done.report["verdict"] == ("fragile" if kinds else "certified")
     assert bool(done.result["refusals"]) == (not kinds)
 
@@ -124,7 +125,7 @@ def test_a_warning_that_it_always_gives_excuses_nothing(certify_source):
     assert ("unstable", "hard") in done.kinds
 
 
-def test_refusing_an_ordinary_problem_is_wrong_unless_declared(certify_source):
+def test_declining_an_edge_is_fragile_unless_declared(certify_source):
     source = """
         def fit(X, y, w):
             if not w.all():
@@ -132,7 +133,7 @@ def test_refusing_an_ordinary_problem_is_wrong_unless_declared(certify_source):
             return lstsq(X * np.sqrt(w)[:, None], y * np.sqrt(w))
     """
     done = certify_source(source, "--weights")
-    assert (done.report["verdict"], done.kinds) == ("wrong", {("crash", "ordinary")})
+    assert (done.report["verdict"], done.result["findings"][0]["regime"]) == ("fragile", "edges")
     assert "only when a weight is zero" in done.result["findings"][0]["diagnosis"]
     done = certify_source(source, "--weights", "--exclude", "zero-weights")
     assert done.exit_code == 0
@@ -259,13 +260,16 @@ def test_a_fault_past_the_first_block_of_a_qr(certify_source):
     assert certify_source(source, "--method=qr").report["verdict"] == "wrong"
 
 
-@pytest.mark.parametrize(("warns", "verdict"), [("X.shape[1] > 3", "fragile"), ("True", "wrong")])
-def test_an_iteration_that_warns_of_its_cap_is_not_wrong(certify_source, warns, verdict):
-    source = f"""
-        import warnings
-        def fit(X, y):
-            if {warns}:
-                warnings.warn("did not converge")
-            return lstsq(X, y) * (1 - 0.5 * (X.shape[1] > 4))
-    """
-    assert certify_source(source, "--tol=1e-8").report["verdict"] == verdict
+def test_a_declared_domain_refills_the_deck(certify_source):
+    source = "def fit(X, y): return lstsq(X[:, :1], y)"
+    whole = certify_source("def fit(X, y): return lstsq(X, y)").result["parts"]["deck"]
+    done = certify_source(source, "--exclude=several-columns")
+    assert done.exit_code == 0
+    assert done.result["parts"]["deck"] > 0.7 * whole
+
+
+def test_a_regime_or_few_rows_can_be_excluded(certify_source):
+    source = "def fit(X, y): return np.linalg.pinv(X) @ y if len(X) > 3 else X[9]"
+    done = certify_source(source, "--exclude=singular", "--min-rows=4")
+    assert done.exit_code == 0
+    assert "singular" not in {row["regime"] for row in done.result["scope"]}
