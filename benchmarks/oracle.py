@@ -23,11 +23,12 @@ from flint import arb_mat, ctx, fmpz_mat
 from numpy.typing import NDArray
 
 from lsqcert import oracle
+from lsqcert.oracle.checks.regression import Regression
 from lsqcert.oracle.families.least_squares.solve import from_gram
 from lsqcert.oracle.rows.data import Data
 
 Floats: TypeAlias = NDArray[np.float64]
-Solver: TypeAlias = Callable[[Floats, Floats], Floats]
+Peer: TypeAlias = Callable[[Floats, Floats], Floats]
 
 SIZES = ["200x10", "1500x24", "12000x40", "4000x180", "1000000x20"]
 BITS = 128
@@ -39,7 +40,8 @@ def ours(X: Floats, y: Floats) -> Floats:
 
 def through_gram(X: Floats, y: Floats) -> Floats:
     """The route of streamed rows, of ill-conditioned data and of most other methods."""
-    return np.asarray(from_gram(Data.read(X, y)).coef, float)
+    data = Data.read(X, y)
+    return np.asarray(oracle.LeastSquares(Regression(data), from_gram(data)).coef, float)
 
 
 def flint_exact(X: Floats, y: Floats) -> Floats:
@@ -84,7 +86,7 @@ def numpy_lstsq(X: Floats, y: Floats) -> Any:
     return np.linalg.lstsq(X, y)[0]
 
 
-PEERS: dict[str, tuple[Solver, float]] = {  # each with the most entries that it is given
+PEERS: dict[str, tuple[Peer, float]] = {  # each with the most entries that it is given
     "FLINT, exact": (flint_exact, 10**6),
     f"Arb, {BITS} bits": (arb_balls, 10**6),
     "crlin": (crlin_intervals, 40_000 if find_spec("crlin") else 0),
@@ -94,7 +96,7 @@ PEERS: dict[str, tuple[Solver, float]] = {  # each with the most entries that it
 }
 
 
-def timed(solve: Solver, X: Floats, y: Floats) -> tuple[float, Floats]:
+def timed(solve: Peer, X: Floats, y: Floats) -> tuple[float, Floats]:
     """Return the best time of at least three runs and half a second, and the answer."""
     times: list[float] = []
     while len(times) < 3 or sum(times) < 0.5:
@@ -105,7 +107,7 @@ def timed(solve: Solver, X: Floats, y: Floats) -> tuple[float, Floats]:
     return min(times), coef
 
 
-def agrees(solve: Solver, coef: Floats, exact: Floats) -> bool:
+def agrees(solve: Peer, coef: Floats, exact: Floats) -> bool:
     if solve is crlin_intervals:
         return bool(((coef[0] <= exact) & (exact <= coef[1])).all())
     return np.allclose(coef, exact, rtol=1e-10 if solve is numpy_lstsq else 0, atol=0)

@@ -32,30 +32,38 @@ from mutation import Mutant, Stopped, in_child, mutants
 from oracle_probes import LARGE, SOLVERS, Probe, probes
 
 from lsqcert import oracle
+from lsqcert.oracle.answer import Answer
 from lsqcert.oracle.exact.numbers import rational
 
 ORACLE = Path(oracle.__file__).parent
 TESTS = Path(__file__).parents[1] / "tests/oracle"
-CHECKERS = ("__init__.py", "errors.py", "extensions.py", "gate.py")
-"""With ``proofs/``, these are not mutated."""
 TRUSTED = {
-    "numbers.py": "test_input.py",
-    "bulk.py": "test_large_fits.py",
-    "counts.py": "test_input.py",
-    **dict.fromkeys(
-        ["blocks.py", "stand_in.py", "dask_rows.py", "cluster.py"], "../harness/tables"
-    ),
-    "data.py Data._streamed": "../harness/tables",
-    "data.py _design": "test_input.py",
-    "gram.py transposed": "test_gram.py",
-    "pickling.py": "test_pickling.py",
-    "covariance.py": "test_generalised.py",
-    "data.py Data.read": "test_least_squares.py test_input.py",
-    "data.py read_": "test_input.py",
-    "values.py": "test_values.py",
-    "rounding.py": "test_values.py",
-    "distributions.py": "test_distributions.py test_inference.py",
-    "solve_householder.py": "test_householder.py",
+    "exact/numbers.py": "rows/test_input.py",
+    "exact/pickling.py": "exact/test_pickling.py",
+    "exact/values.py": "exact/test_values.py",
+    "exact/rounding.py": "exact/test_values.py",
+    "rows/bulk.py": "families/test_large_fits.py",
+    "rows/counts.py": "rows/test_input.py",
+    "rows/terms.py": "families/test_penalised.py",
+    **{
+        f"rows/{name}.py": "../harness/tables"
+        for name in ("blocks", "stand_in", "dask_rows", "cluster")
+    },
+    "rows/data.py Data._streamed": "../harness/tables",
+    "rows/data.py Data.read": "families/test_least_squares.py rows/test_input.py",
+    "rows/data.py Data.gram": "families/test_least_squares.py",
+    "rows/data.py _beside_ones": "families/test_least_squares.py",
+    "rows/data.py _design": "rows/test_input.py",
+    "rows/data.py read_": "rows/test_input.py",
+    "rows/gram.py transposed": "rows/test_gram.py",
+    "rows/gram.py gram": "rows/test_gram.py",
+    "rows/gram.py float_gram": "rows/test_gram.py",
+    "rows/covariance.py": "families/test_generalised.py",
+    "families/orthogonalisation/solve/householder.py": "families/test_householder.py",
+    **{
+        f"families/{family.parent.name}/__init__.py": f"families/test_{family.parent.name}.py"
+        for family in ORACLE.glob("families/*/__init__.py")
+    },
 }
 """Files, or the start of the names of functions in them, and the tests that answer for them."""
 FREE = {"basis", "kernel", "unscaled", "dual", "columns", "subset", "Q", "R", "nearby"}
@@ -85,7 +93,7 @@ def read(probe: Probe, deep: bool) -> Reading:
     def leaves(path: str, get: Callable[[], Any]) -> Iterator[tuple[str, Any]]:
         try:
             value = get()
-            if dataclasses.is_dataclass(value):
+            if isinstance(value, Answer) or dataclasses.is_dataclass(value):
                 parts = list(probe.readers(value, path + "."))
             elif isinstance(value, tuple) and not isinstance(
                 value[0] if value else 0, int | np.integer | str
@@ -237,10 +245,10 @@ def traced(call: Callable[[], Any], lines: set[tuple[str, int]]) -> Any:
 
 @cache
 def solver_files() -> dict[str, ast.Module]:
-    folders = ("exact", "rows", "algorithms")
-    files = [file for folder in folders for file in sorted(ORACLE.glob(f"{folder}/*.py"))]
-    files += sorted(ORACLE.glob("families/*/solve*.py"))
-    return {str(file): ast.parse(file.read_bytes()) for file in files if file.name not in CHECKERS}
+    """Return all but the checkers, the enclosures, and the machinery of an answer."""
+    patterns = "exact/*.py rows/*.py algorithms/*.py families/*/*.py families/*/solve/*.py"
+    files = [file for pattern in patterns.split() for file in sorted(ORACLE.glob(pattern))]
+    return {str(f): ast.parse(f.read_bytes()) for f in files if not f.name.startswith("check")}
 
 
 @cache
@@ -260,7 +268,9 @@ def span(mutant: Mutant) -> range:
 
 def install(mutant: Mutant) -> None:
     """Put the mutant's code in the place of the running code, wherever that was imported."""
-    dotted = ".".join(mutant.file.relative_to(ORACLE).with_suffix("").parts)
+    dotted = ".".join(mutant.file.relative_to(ORACLE).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
     live = vars(sys.modules[f"{oracle.__name__}.{dotted}"])
     top = enclosing(mutant.file, mutant.line)[0]
     first = min(node.lineno for node in [top, *getattr(top, "decorator_list", ())]) - 1
@@ -291,7 +301,7 @@ def replace(old: Any, new: Any) -> None:
 
 
 def trusted(mutant: Mutant) -> str:
-    place = f"{mutant.file.name} {mutant.function}"
+    place = f"{mutant.file.relative_to(ORACLE).as_posix()} {mutant.function}"
     return next((tests for start, tests in TRUSTED.items() if place.startswith(start)), "")
 
 
@@ -308,11 +318,11 @@ def fails(mutant: Mutant, tests: str) -> bool:
 
 
 def calls_a_checker(node: ast.AST) -> bool:
-    """Whether this is a statement that only hands something to ``proofs``."""
+    """Whether this is a statement that only hands something to a checker."""
     if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
         return False
     name = ast.unparse(node.value.func)
-    return name == "require" or name.rpartition(".")[2].startswith("check_")
+    return name == "require" or name.startswith(("check_", "check.", "fits."))
 
 
 def main() -> int:
@@ -329,7 +339,7 @@ def main() -> int:
     gc.disable()  # a collection in a child would copy every page
     counts = Counter[tuple[str, bool]]()
     for file in map(Path, solver_files()):
-        if options.files and file.name not in options.files:
+        if options.files and not any(map(file.match, options.files)):
             continue
         for mutant in mutants(file, spare=calls_a_checker):
             if rng.random() < options.share:

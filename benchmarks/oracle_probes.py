@@ -14,9 +14,10 @@ from typing import Any
 import numpy as np
 
 from lsqcert import oracle
-from lsqcert.oracle.checks.audit import WORKINGS
 
 SOLVERS = {name: f for name in dir(oracle) if inspect.isfunction(f := getattr(oracle, name))}
+UNCHECKED = {"data", "terms", "searches"}
+"""What an answer keeps of its question and its search. These claim nothing."""
 HADAMARD = np.kron(np.kron(H := np.array([[1.0, 1], [1, -1]]), H), H)
 
 
@@ -143,7 +144,7 @@ class Probe:
 
 
 def fields(answer: Any) -> list[str]:
-    return [name for name in dir(answer) if name[0] != "_" and name not in WORKINGS]
+    return [name for name in dir(answer) if name[0] != "_" and name not in UNCHECKED]
 
 
 def probes(solver: str, count: int, seed: int = 0) -> Iterator[Probe]:

@@ -20,6 +20,12 @@ class ProofError(ArithmeticError):
     """A checker refused a solver's answer. The fault is lsqcert's, never the subject's."""
 
 
+def require(holds: object, claim: str) -> None:
+    """Refuse the answer unless ``claim`` holds."""
+    if not holds:
+        raise ProofError(f"lsqcert's own answer failed its check that {claim}")
+
+
 def unknown(what: str, name: object, known: Iterable[str], otherwise: str = "") -> InputError:
     """Build the error for a name that is not among ``known``, with the nearest one.
 

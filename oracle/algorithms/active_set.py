@@ -14,7 +14,6 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.active_set import check_optimal
 from ..errors import InputError
 from ..exact.linalg import independent_columns, product, solve, zeros
 from ..exact.numbers import Array, Floats, rationals
@@ -22,14 +21,14 @@ from ..exact.rounding import rounded
 
 _JITTER = 2.0**-44
 """Added to the unit diagonal in floats, where rounding blurs the rank."""
-_LEAPS = 8
+_BLOCK_ROUNDS = 8
 """Rounds in floats that change every sign at once. They often end at the answer, but can cycle."""
 
 
 def minimise(
     G: Array, c: Array, penalties: Array, lower_zero: Array, guess: Array | None = None
 ) -> Array:
-    """Return a minimiser, checked, whose non-zero entries belong to independent columns.
+    """Return a minimiser whose non-zero entries belong to independent columns.
 
     ``G`` is positive semidefinite, of any rank, and no penalty is negative. ``bⱼ ≥ 0`` where
     ``lower_zero`` is true. Only the signs of ``guess`` are used, and a bad one costs only time.
@@ -41,15 +40,6 @@ def minimise(
     >>> minimise(G, c, ones, np.array([False, True])).tolist()
     [3/2, 0]
     """
-    b = search(G, c, penalties, lower_zero, guess)
-    check_optimal(G, c, penalties, lower_zero, b)
-    return b
-
-
-def search(
-    G: Array, c: Array, penalties: Array, lower_zero: Array, guess: Array | None = None
-) -> Array:
-    """As ``minimise``, for a caller that checks the answer in a wider setting."""
     G, c, penalties = rationals(G), rationals(c), rationals(penalties)
     if guess is None:
         lower = rounded(G[triangle := np.tri(len(c), dtype=bool)])  # half the work
@@ -98,7 +88,7 @@ def approximate(G: Floats, c: Floats, penalties: Floats, lower_zero: Array) -> F
         G = G + np.diag(_JITTER * G.diagonal())
         programme = _Programme(G, c, penalties, lower_zero, np.linalg.solve, np.matmul)
         signs = np.zeros(len(c), int)
-        for _ in range(_LEAPS):
+        for _ in range(_BLOCK_ROUNDS):
             z = c - G @ b + G.diagonal() * b
             before, signs = signs, _signs(z * (abs(z) > penalties), lower_zero)
             if (signs == before).all():

@@ -1,23 +1,19 @@
 """Finds the floats nearest to a well-conditioned fit, from the rows and with no exact Gram matrix.
 
 The normal equations in floats give a guess. One Newton step, against a gradient that has about
-25 more bits than a float, nearly always brings it to the nearest floats. A checker then decides.
+25 more bits than a float, nearly always brings it to the nearest floats. ``prove`` then decides.
 """
 
 import math
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
-from flint import fmpq
 
-from ..checks.nearest import Nearest, Penalty, Table, identity, prove, table_of
+from ..enclosures.nearest import Nearest, Penalty, Table, identity, prove, table_of
 from ..exact.numbers import Array, Floats, rationals
 from ..exact.rounding import rounded
-from ..exact.values import Deferred
 from ..rows.data import Data
 from .active_set import approximate
-from .convex import ConvexFit, Terms, convex_fit
 
 FEWEST_ENTRIES = 1000
 """Fewer than this are quick to solve in fractions."""
@@ -48,22 +44,6 @@ def nearest_fit(data: Data, penalty: Penalty | None = None) -> Nearest | None:
     return None
 
 
-def even_fit(
-    data: Data, l1: Any = 0, l2: Any = 0, positive: bool = False, *, halved: bool = True
-) -> ConvexFit:
-    """Fit with one penalty for all slopes. On large data the fractions wait to be asked for."""
-    terms = Terms.even(data, l1, l2, positive)
-    if not worth_trying(data) or data.Y.shape[1] > 1:
-        return convex_fit(data, terms, halved=halved)
-    slopes = np.zeros(data.shape[0], bool)
-    slopes[data.slopes] = True
-    penalty = Penalty(slopes, fmpq(l1), fmpq(l2), bool(positive))
-    coef = Deferred(
-        data.shape, lambda: convex_fit(data, terms).coef, nearest=lambda: nearest_fit(data, penalty)
-    )
-    return ConvexFit(coef, data, terms, halved)
-
-
 def _solve(table: Table, outputs: int, penalty: Penalty | None) -> tuple[Floats, Floats] | None:
     """Return the coefficients, and the inverse Hessian of those that are not zero."""
     q = len(table.columns) - outputs
@@ -82,7 +62,7 @@ def _solve(table: Table, outputs: int, penalty: Penalty | None) -> tuple[Floats,
     guess = inverse @ c
     size = 2.0 ** math.frexp(1 + (sizes := np.abs(guess)).sum() / outputs)[1]
     doubt = (np.abs(inverse) @ (size / sizes)).sum() * table.gradient_error(len(guess))
-    if not doubt < 2.0**-54:  # the checker would likely find some coefficient too near a tie
+    if not doubt < 2.0**-54:  # the proof would likely find some coefficient too near a tie
         return None
     high, low = _gradient(table, used, guess, size)
     units = scales[active, None] / scales[q:]

@@ -1,7 +1,7 @@
 """Encloses the solution of well-conditioned normal equations, long before its fractions.
 
 A float inverse corrects a guess against residuals that are computed exactly. Each round gains
-as many bits as the inverse has right, and the checker turns the last residual into a bound.
+as many bits as the inverse has right, and ``error_bounds`` turns the last residual into a bound.
 """
 
 import math
@@ -10,8 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz_mat
 
-from ..checks.enclosure import error_bounds, rss_bounds
-from ..checks.inference import solution_error
+from ..enclosures.linear import error_bounds, rss_bounds, solution_error
 from ..exact.numbers import Array, objects
 from ..exact.values import dyadic, elementwise
 

@@ -1,4 +1,4 @@
-"""The one way to enclose a root: Newton's method in high precision, and then a checker.
+"""The one way to enclose a root: Newton's method in high precision, and then a bound on its error.
 
 The search proves nothing. It uses Arb's midpoints as floats of any precision.
 """
@@ -9,14 +9,14 @@ from typing import Protocol
 import numpy as np
 from flint import arb, arb_mat, ctx
 
-from ..checks.roots import length, positive_definite
+from ..enclosures.minimisers import positive_definite
 from ..errors import UndecidedError
 from ..exact.linalg import entries
 from ..exact.numbers import Array
-from ..exact.values import Enclosed, elementwise
+from ..exact.values import Enclosed, elementwise, length
 
 FIRST_BITS = 128
-PATIENCE = (1, 2, 8)
+PRECISION_FACTORS = (1, 2, 8)
 """The multiples of a precision at which a proof is tried, before the root is called undecided."""
 MAX_STEPS = 300
 
@@ -36,7 +36,7 @@ class Root(Enclosed):
 
     def _tighten(self) -> Array:
         bits = 2 * max(ctx.prec, FIRST_BITS)
-        for factor in PATIENCE:
+        for factor in PRECISION_FACTORS:
             with ctx.workprec(factor * bits):
                 self._point = self._search(self._point)
                 try:
@@ -48,7 +48,7 @@ class Root(Enclosed):
                 if any(gap > 0 or gap < 0 for gap in balls - first):
                     raise UndecidedError("the search went on to another local minimiser")
                 return balls
-        raise UndecidedError(f"{reason}, at {PATIENCE[-1] * bits} bits")
+        raise UndecidedError(f"{reason}, at {PRECISION_FACTORS[-1] * bits} bits")
 
 
 class Penalty(Protocol):

@@ -7,27 +7,21 @@ matrix ``N`` of rational polynomials, and the part of ``S`` in the eigenspace of
 """
 
 import math
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from flint import arb, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly
 
-from ..checks import spectrum as proofs
+from ..enclosures.spectrum import check_brackets, check_factors, check_resolvent
 from ..errors import UndecidedError
 from ..exact.derived import derived, square_root
 from ..exact.linalg import entries, identity, zeros
 from ..exact.numbers import Array, matrix, objects
-from ..exact.values import Enclosed, Rational, Value, dyadic, elementwise, symbolic
-
-T = TypeVar("T")
-
-PRECISIONS = (128, 512, 2048, 8192, 32768)
-"""The precisions at which a question about eigenspaces is tried before it is given up."""
+from ..exact.values import Enclosed, Rational, Value, decided, dyadic, elementwise, symbolic
 
 
 @dataclass(frozen=True)
@@ -55,13 +49,13 @@ class Spectrum:
         self._A, self._B = matrix(A), matrix(identity(len(A)) if B is None else B)
         self._M = self._B.solve(self._A)
         factors = [(f / f[f.degree()], power) for f, power in self._M.charpoly().factor()[1]]
-        proofs.check_factors(self._A, self._B, factors)
+        check_factors(self._A, self._B, factors)
         self._factors = [factor for factor, _ in factors]
         self._m = math.prod(self._factors, start=fmpq_poly([1]))
         self._guard = 16 * self._m.degree()
         self._known: dict[int, dict[tuple[int, int], arb]] = {}
         self.spaces: list[Eigenspace] = []
-        for factor, place in self._roots(PRECISIONS[0] + self._guard):
+        for factor, place in self._roots(128 + self._guard):
             start = self.spaces[-1].span.stop if self.spaces else 0
             self.spaces.append(Eigenspace(factor, place, range(start, start + factors[factor][1])))
 
@@ -134,7 +128,7 @@ class Spectrum:
             a[0] <= b[1] for a, b in pairwise(found)
         ):  # they differ, so more bits will part them
             return self._roots(2 * bits)
-        proofs.check_brackets(self._factors, [(i, low, high) for low, high, i, _ in found])
+        check_brackets(self._factors, [(i, low, high) for low, high, i, _ in found])
         with ctx.workprec(bits):
             self._known[bits] = {(i, j): arb(low).union(arb(high)) for low, high, i, j in found}
         return self._known[bits]
@@ -146,7 +140,7 @@ class Spectrum:
         N = [S]
         for coefficient in self._m.coeffs()[-2:0:-1]:
             N.insert(0, self._M * N[0] + S * coefficient)
-        proofs.check_resolvent(self._A, self._B, S, self._m, N)
+        check_resolvent(self._A, self._B, S, self._m, N)
         terms = zip(*((fmpq_mat(L) * term).entries() for term in N), strict=True)
         polynomials = (fmpq_poly(list(term)) / (across * down) for term in terms)
         return objects(polynomials, (len(left), right.shape[1]))
@@ -222,15 +216,6 @@ def top_eigenvector(C: Array) -> tuple[Array, bool]:
     if not (simple and values[0] - values[1] > 2 * change):
         raise UndecidedError("the two largest eigenvalues are too close to tell apart")
     return vector + arb(0, 1) * change / (values[0] - values[1] - change), True
-
-
-def decided(question: Callable[[], T]) -> T:
-    """Ask at rising precision until the question stops raising UndecidedError."""
-    for bits in PRECISIONS[:-1]:
-        with suppress(UndecidedError), ctx.workprec(bits):
-            return question()
-    with ctx.workprec(PRECISIONS[-1]):
-        return question()
 
 
 def pivot(square: Value) -> int:

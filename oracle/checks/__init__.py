@@ -1,29 +1,6 @@
-"""Checkers. Each accepts an answer by its definition, and imports nothing from a solver.
+"""What the checkers of several families share. No solver imports any of it.
 
-A checker returns if the answer is right, and raises ProofError if not. Each method has an
-``Audit``, which applies them to the record that leaves the oracle.
+A check is a function of the problem, the claim, and any fields that it relies on. It returns if
+the claim is right, raises ProofError if it is wrong, and raises UndecidedError if the balls are
+too wide to say, so that it is asked again at a higher precision.
 """
-
-from typing import Any
-
-import numpy as np
-
-from ..errors import ProofError
-
-
-def require(holds: object, claim: str) -> None:
-    """Refuse the answer unless ``claim`` holds."""
-    if not holds:
-        raise ProofError(f"lsqcert's own answer failed its check that {claim}")
-
-
-def same(got: Any, due: Any, claim: str) -> None:
-    """Refuse the answer unless the two have one shape, and equal fractions or balls that meet.
-
-    None, for a value that is not defined, is the same only as None.
-    """
-    require((got is None) == (due is None), claim)
-    got, due = np.asarray(got, object), np.asarray(due, object)
-    require(got.shape == due.shape, claim)
-    pairs = zip(got.flat, due.flat, strict=True)
-    require(all(a == b or not (a < b or a > b) for a, b in pairs), claim)

@@ -4,10 +4,11 @@ import sys
 from typing import Any
 
 import numpy as np
-from flint import arb_mat, fmpq, fmpq_mat, nmod_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, nmod_mat
 
 from ..exact.numbers import Array, Floats, matrix, objects
-from . import gram, require
+from ..exact.values import elementwise
+from ..rows import check_gram
 
 PRIME = 2**61 - 1
 
@@ -25,19 +26,10 @@ def times(a: Array, b: Array) -> Array:
     try:
         return as_array(matrix(a) * matrix(b))
     except TypeError:
-        return as_array(_balls(a) * _balls(b))
+        return as_array(as_balls(a) * as_balls(b))
 
 
-def same_product(a: Array, b: Array, due: Array, claim: str) -> None:
-    """As ``same(times(a, b), due, claim)``, with no loop in Python."""
-    require(due.shape == (len(a), b.shape[1]) and a.shape[1] == len(b), claim)
-    try:
-        require(matrix(a) * matrix(b) == matrix(due), claim)
-    except TypeError:
-        require((_balls(a) * _balls(b)).overlaps(_balls(due)), claim)
-
-
-def _balls(values: Array) -> arb_mat:
+def as_balls(values: Array) -> arb_mat:
     return arb_mat(len(values), values.shape[1], values.ravel().tolist())
 
 
@@ -50,11 +42,36 @@ def rank(values: Array | fmpq_mat, most: int = sys.maxsize) -> int:
 
 def rank_of_floats(values: Floats) -> int:
     """Return a rank that is never above the true one, from the residues of the floats."""
-    residues = gram._residues(np.ascontiguousarray(values)) % gram.PRIME
-    return int(nmod_mat(residues.tolist(), gram.PRIME).rank())
+    residues = check_gram.residues(np.ascontiguousarray(values)) % check_gram.PRIME
+    return int(nmod_mat(residues.tolist(), check_gram.PRIME).rank())
 
 
-def rank_at_least(*blocks: Array) -> int:
-    """Return the rank, modulo the prime, of these rows together."""
-    wholes = (matrix(block).numer_denom()[0].tolist() for block in blocks)
-    return int(nmod_mat([row for whole in wholes for row in whole], PRIME).rank())
+def positive_definite(M: Array) -> bool:
+    """Whether each pivot is positive: for fractions, or for all symmetric matrices within balls."""
+    with ctx.workprec(max(ctx.prec, 256)):  # balls are far quicker, and nearly always decide
+        pivot = doubtful_pivot(elementwise(arb, M))
+    if pivot is not None and not pivot < 0 and all(isinstance(x, fmpq) for x in M.flat):
+        pivot = doubtful_pivot(M)
+    return pivot is None
+
+
+def semidefinite(exact: Array) -> bool:
+    """Whether no eigenvalue is negative: no pivot is, and a zero pivot has a zero row."""
+    if positive_definite(exact):
+        return True
+    while len(exact):
+        pivot, row, exact = exact[0, 0], exact[0, 1:], exact[1:, 1:]
+        if pivot < 0 or (pivot == 0 and row.any()):
+            return False
+        if pivot:
+            exact = exact - np.outer(row, row / fmpq(pivot))
+    return True
+
+
+def doubtful_pivot(M: Array) -> Any:
+    """Return the first pivot of Gaussian elimination that is not provably positive, if any."""
+    while len(M):
+        if not M[0, 0] > 0:
+            return M[0, 0]
+        M = M[1:, 1:] - np.outer(M[1:, 0], M[0, 1:] / M[0, 0])
+    return None

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpq_poly
 
+from ..errors import require
 from ..exact.numbers import Array, matrix
-from . import require
-from .matrices import as_array, same_product, times
+from ..exact.values import elementwise
+from .compare import same_product
+from .matrices import as_array, as_balls, times
 
 
 class Pencil:
@@ -44,16 +46,21 @@ class Pencil:
         same_product(self.A, V, BV * values, "Av = λBv")
         same_product(V.T, BV, np.eye(stop - start, dtype=object), "VᵀBV = I")
 
-    def check_projection(self, whole: Array, part: Array, k: int) -> None:
-        """Accept ``part`` as ``whole·VVᵀB``, for ``k`` eigenvectors that split no eigenspace.
+    def project(self, rows: Array, k: int) -> Array:
+        """Enclose ``rows·VVᵀB``, for the first ``k`` eigenvectors, which split no eigenspace.
 
-        The factors ``B⁻¹A − λI`` of those take it to zero, and the other factors the rest.
+        That is ``rows·P(B⁻¹A)``, for the polynomial that is 1 at their eigenvalues and 0 at the
+        rest. Newton's form of it is built from divided differences.
         """
-        M, sides = arb_mat(self._M), [arb_mat(rows.tolist()) for rows in (part, whole - part)]
-        for m, value in enumerate(self.values()):
-            if m == self.span(m).start:
-                sides[m >= k] = sides[m >= k] * M - sides[m >= k] * arb(value)
-        require(all(0 in entry for side in sides for entry in side.entries()), "b is projected")
+        with ctx.workprec(ctx.prec + 16 * len(self.A)):
+            firsts = [m for m in range(len(self.A)) if m == self.span(m).start]
+            nodes = elementwise(arb, np.array(self.values(), object)[firsts])
+            weights = np.array([arb(int(m < k)) for m in firsts])
+            M, term, total = arb_mat(self._M), as_balls(rows), arb_mat(*rows.shape)
+            for j, node in enumerate(nodes):
+                total, term = total + term * weights[j], term * M - term * node
+                weights[j + 1 :] = (weights[j + 1 :] - weights[j]) / (nodes[j + 1 :] - node)
+            return as_array(total)
 
     def has_part(self, rows: Array, m: int) -> bool:
         """Whether rational rows have a part in the eigenspace of place ``m``.

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from flint import arb, ctx, fmpq
 
-from ..checks import require
+from ..errors import require
 
 _GUARD_BITS = 96
 """Arb's incomplete beta function loses about 36 bits at a million degrees of freedom."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, nmod_mat
 
 from .numbers import Array, matrix, objects
 
@@ -33,6 +33,14 @@ def product(a: Array, b: Array) -> Array:
 def solve(a: Array, b: Array) -> Array:
     """Return ``a⁻¹b``. Raises ZeroDivisionError if and only if ``a`` is singular."""
     return entries(matrix(a).solve(matrix(b)))
+
+
+def rank_up_to(a: Array, most: int) -> int:
+    """Return the rank, or ``most`` if that is less."""
+    whole, _ = matrix(a).numer_denom()
+    if nmod_mat(whole, 2**61 - 1).rank() >= most:  # quick, and never above the true rank
+        return most
+    return min(int(whole.rank()), most)
 
 
 def independent_columns(a: Array) -> tuple[list[int], Array]:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from flint import arb, ctx, fmpq
@@ -15,8 +15,13 @@ from .numbers import Array, array, check_digits, objects, rationals
 from .pickling import HoldsFunctions
 from .rounding import rounded
 
+T = TypeVar("T")
+
 MAX_BITS = 2**17
 """The precision at which an enclosure stops being tightened."""
+
+MAX_QUESTION_BITS = 2**15
+"""The precision at which a question about enclosures is given up."""
 
 
 class Value(ABC):
@@ -148,26 +153,31 @@ class Deferred(HoldsFunctions, Rational):
         bounds: Sequence[Array] = (),
         nearest: Callable[[], ArrayLike | None] | None = None,
     ) -> None:
-        self.shape, self._find, self.bounds, self._nearest = shape, find, bounds, nearest
+        self.shape, self._find, self.bounds, self.nearest = shape, find, bounds, nearest
 
     @cached_property
-    def _found(self) -> Rational:
+    def found(self) -> Rational:
         return self._find()
 
     @cached_property
     def _floats(self) -> ArrayLike | None:
-        return self._nearest() if self._nearest and "_entries" not in vars(self) else None
+        return self.nearest() if self.nearest and "_entries" not in vars(self) else None
 
     @cached_property
     def _entries(self) -> Array:  # type: ignore[override]
-        return self._found.entries()
+        return self.found.entries()
+
+    def balls(self) -> Array:
+        """Return the bounds as balls."""
+        hull = np.frompyfunc(lambda low, high: arb(low).union(high), 2, 1)(*self.bounds)
+        return np.asarray(hull, object)
 
     def decide(self, rounding: Callable[[Array], Array]) -> Array:
         ends = [rounding(end) for end in self.bounds]
         # The sign of a zero is not settled by bounds on either side of it.
         if ends and np.array_equal(ends[0], ends[1]) and ends[0].all():
             return ends[0]
-        return self._found.decide(rounding)
+        return self.found.decide(rounding)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         if np.dtype(dtype) == np.float64 and self._floats is not None:
@@ -240,6 +250,18 @@ class Enclosed(HoldsFunctions, Value):
         return _approximately(self)
 
 
+def decided(question: Callable[[], T], bits: int = 128) -> T:
+    """Ask at rising precision, from ``bits``, until the question stops raising UndecidedError."""
+    while True:
+        try:
+            with ctx.workprec(bits):
+                return question()
+        except UndecidedError:
+            if bits >= MAX_QUESTION_BITS:
+                raise
+        bits *= 4
+
+
 def elementwise(function: Callable[[Any], Any], values: Array) -> Array:
     """Apply ``function`` to each entry."""
     return objects(map(function, values.flat), values.shape)
@@ -257,6 +279,11 @@ def root(square: fmpq | arb) -> fmpq | arb:
     if isinstance(square, fmpq) and square.p.is_square() and square.q.is_square():
         return fmpq(square.p.isqrt(), square.q.isqrt())
     return arb(square).sqrt()
+
+
+def length(vector: Any) -> arb:
+    """Return the Euclidean norm of a vector of balls, which may hold zero."""
+    return sum((x * x for x in vector), arb(0)).nonnegative_part().sqrt()
 
 
 def dyadic(point: arb) -> fmpq:

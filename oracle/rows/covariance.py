@@ -16,8 +16,6 @@ _SMALL = 6
 def check_covariance(name: str, V: Array) -> None:
     """Raise InputError unless the square matrix ``V`` is symmetric and positive definite.
 
-    Floats find a leading block that plainly is. Sylvester's criterion decides the rest.
-
     >>> check_covariance("V", np.array([[1.0, 2.0], [2.0, 4.0]]))
     Traceback (most recent call last):
       ...
@@ -27,15 +25,24 @@ def check_covariance(name: str, V: Array) -> None:
         raise InputError(
             f"{name} is not symmetric: [{i}, {j}] is {V[i, j]} but [{j}, {i}] is {V[j, i]}"
         )
-    sizes = range(1, len(V) + 1)
-    proven = 0
+    if (rows := definite_rows(V)) < len(V):
+        raise InputError(f"{name} is not positive definite, from row {rows} on")
+
+
+def definite_rows(V: Array) -> int:
+    """Return the order of the largest leading block that is positive definite.
+
+    Floats find a block that plainly is. Sylvester's criterion decides the rest.
+    """
+    rows = 0
     if len(V) > _SMALL:
         if _plainly_definite(V):
-            return
-        proven = bisect_left(sizes, True, key=lambda k: not _plainly_definite(V[:k, :k]))
-    for k in sizes[proven:]:
-        if matrix(V[:k, :k]).det() <= 0:
-            raise InputError(f"{name} is not positive definite, from row {k - 1} on")
+            return len(V)
+        sizes = range(1, len(V) + 1)
+        rows = bisect_left(sizes, True, key=lambda k: not _plainly_definite(V[:k, :k]))
+    while rows < len(V) and matrix(V[: rows + 1, : rows + 1]).det() > 0:
+        rows += 1
+    return rows
 
 
 def _plainly_definite(V: Array) -> bool:

@@ -88,12 +88,22 @@ class Data:
         """Return rows of predictors with the intercept's ones in their place."""
         return with_ones(X, self.intercept)
 
-    def rows(self, X: Any) -> tuple[Array, bool]:
-        """Validate new predictors. Return their design, and whether they were a single row."""
+    def read_rows(self, X: Any) -> tuple[Array, bool]:
+        """Validate new predictors. Return them as a matrix, and whether they were a single row."""
         rows, p = array("X", X), self.X.shape[1]
         if rows.ndim > 2 or np.atleast_1d(rows).shape[-1] != p:
             raise InputError(f"the fit has {p} predictors, but X has shape {rows.shape}")
-        return self.design(np.atleast_2d(rationals(rows))), rows.ndim < 2
+        return np.atleast_2d(rationals(rows)), rows.ndim < 2
+
+    @property
+    def n(self) -> int:
+        """The number of rows of positive weight."""
+        return len(self.X) if self.weights is None else int(np.count_nonzero(self.weights))
+
+    @property
+    def w(self) -> Array:
+        """The weights as fractions, or ones if there are none."""
+        return rationals(np.ones(len(self.X)) if self.weights is None else np.asarray(self.weights))
 
     @property
     def shape(self) -> tuple[int, ...]:

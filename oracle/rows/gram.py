@@ -8,16 +8,15 @@ order it adds. Big integers put the limbs together again.
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import reduce
 from operator import add
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 
-from ..checks.gram import check_gram
 from ..exact.linalg import entries
 from ..exact.numbers import Array, Floats, matrix, rationals
+from .check_gram import check_gram, check_rational_gram
 
 LIMB_BITS = 22
 BLOCK_ROWS = 1024
@@ -76,20 +75,21 @@ def float_gram(columns: Floats, weights: Floats | None) -> fmpq_mat:
 
 
 def _chunk(columns: Floats, weights: Floats | None) -> fmpq_mat:
-    if columns.size > SMALL:
-        with suppress(_TooWideError):
-            result = limb_product(columns, weights)
-            check_gram(columns, weights, result)
-            return result
-    return _integer_product(columns, weights)
+    try:
+        result = (limb_product if columns.size > SMALL else _integer_product)(columns, weights)
+    except _TooWideError:
+        result = _integer_product(columns, weights)
+    check_gram(columns, weights, result)
+    return result
 
 
 def plain_product(A: Array, weights: Array | None) -> fmpq_mat:
     """Return ``AᵀWA`` by its definition."""
     exact = matrix(A)
-    if weights is None:
-        return exact.transpose() * exact
-    return exact.transpose() * matrix(rationals(weights)[:, None] * rationals(A))
+    weighted = exact if weights is None else matrix(rationals(weights)[:, None] * rationals(A))
+    result = exact.transpose() * weighted
+    check_rational_gram(exact, weights, result)
+    return result
 
 
 def _integer_product(columns: Floats, weights: Floats | None) -> fmpq_mat:
@@ -121,12 +121,12 @@ def limb_product(columns: Floats, weights: Floats | None) -> fmpq_mat:
         _split(weights.copy(), MAX_LIMBS)  # bounds their range, so that no product underflows
     sums: list[Array] = []
     space = np.empty(MAX_LIMBS * len(columns) * min(BLOCK_ROWS, columns.shape[1]))
-    deep = []  # rows that would cost a whole block one more limb wait, and share blocks
+    deep = []  # rows that would cost a whole block one more limb go last, in blocks of their own
     for start in range(0, columns.shape[1], BLOCK_ROWS):
         block = _scaled(columns[:, start : start + BLOCK_ROWS], exponents)
         if weights is None:
-            left, waiting = _split_most(block, space, columns.shape[1] > BLOCK_ROWS)
-            deep.append(start + waiting)
+            left, deferred = _split_most(block, space, columns.shape[1] > BLOCK_ROWS)
+            deep.append(start + deferred)
             _accumulate(sums, left, left)
         else:
             right = _split_product(block, weights[:, start : start + BLOCK_ROWS])
@@ -176,18 +176,18 @@ def _split(rest: Floats, most: int, space: Floats | None = None) -> Floats:
 
 
 def _split_most(
-    rest: Floats, space: Floats, may_wait: bool, most: int = MAX_LIMBS
+    rest: Floats, space: Floats, may_defer: bool, most: int = MAX_LIMBS
 ) -> tuple[Floats, Array]:
     """Split into ``space``. A few deep rows may be left as zeros: return their places too."""
     limbs = space[: most * rest.size].reshape(most, *rest.shape)
     for count, limb in enumerate(limbs, 1):
         np.rint(rest, out=limb)  # no step rounds
         rest -= limb
-        if may_wait and count >= USUAL_LIMBS:
-            waiting = np.flatnonzero((rest != 0).any(axis=0))
-            if 4 * len(waiting) <= rest.shape[1]:
-                limbs[:count, :, waiting] = 0
-                return limbs[:count], waiting
+        if may_defer and count >= USUAL_LIMBS:
+            deferred = np.flatnonzero((rest != 0).any(axis=0))
+            if 4 * len(deferred) <= rest.shape[1]:
+                limbs[:count, :, deferred] = 0
+                return limbs[:count], deferred
         elif not (rest.flat[-1] or (rest != 0).any()):
             return limbs[:count], np.arange(0)
         rest *= 2.0**LIMB_BITS

@@ -1,6 +1,5 @@
 """The reference for these tests: plain ``fractions``, with no code from the oracle."""
 
-import copy
 from fractions import Fraction
 
 import numpy as np
@@ -101,18 +100,23 @@ def awkward(kind, rng):
     return lambda *shape: _AWKWARD[kind](rng, shape) * rng.choice([-1, 1], shape)
 
 
+class Forgery:
+    """A solver's solution, with other values in some of its fields."""
+
+    def __init__(self, solution, fields):
+        vars(self).update(fields, _right=solution)
+
+    def __getattr__(self, name):
+        return getattr(self._right, name)
+
+
 @pytest.fixture
 def forged():
-    """Audit an answer afresh, as if its solver had put these values in these fields.
-
-    The first call must come before any field is read.
-    """
+    """Make an answer afresh, as if its solver had put these values in these fields."""
 
     def forge(answer, **fields):
-        audit = copy.copy(vars(answer._audit).setdefault("unread", copy.copy(answer._audit)))
-        audit.unread = answer._audit.unread
-        audit.raw = lambda name: fields[name] if name in fields else type(audit).raw(audit, name)
-        audit.guard(answer)
-        return answer
+        kind = type(answer)
+        parts = {k: v for k, v in vars(answer).items() if k[0] != "_" and not hasattr(kind, k)}
+        return kind(answer._problem, Forgery(answer._solution, fields), **parts)
 
     return forge

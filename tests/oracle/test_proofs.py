@@ -4,22 +4,23 @@ import re
 
 import numpy as np
 import pytest
-from flint import fmpq
+from flint import arb, ctx, fmpq
 
-from lsqcert.oracle import ProofError, Rational, gram_schmidt, ols
+from lsqcert.oracle import ProofError, Rational, UndecidedError, gram_schmidt, ols
+from lsqcert.oracle.algorithms import fit as linear_fit
 from lsqcert.oracle.algorithms import least_norm
-from lsqcert.oracle.checks import least_squares as proofs
-from lsqcert.oracle.checks.gram import check_gram
+from lsqcert.oracle.checks.compare import at_most, require_semidefinite, same, same_product
 from lsqcert.oracle.families.least_squares import solve as least_squares
 from lsqcert.oracle.families.orthogonalisation import solve as orthogonalisation
-from lsqcert.oracle.rows.gram import plain_product
+from lsqcert.oracle.rows import gram as kernel
+from lsqcert.oracle.rows.check_gram import check_gram
+from lsqcert.oracle.rows.gram import CHUNK_ROWS, plain_product
 
 HAIR = fmpq(1, 10**500)
 X = np.array([[1.0, 0, 1, 2], [1, 1, 2, 2], [1, 2, 3, 2], [1, 4, 5, 2]])
 Y = np.array([[1.0, 0], [2, 3], [2, 1], [7, 1]])
 W = np.array([1.0, 2, 3, 1])
 FIT = ols(X, Y, weights=W)
-GRAM = FIT.data.gram
 COEF, KERNEL = FIT.coef.entries(), FIT.kernel.entries()
 
 
@@ -41,18 +42,56 @@ def test_another_minimiser_is_not_the_shortest(forged):
 
 
 @pytest.mark.parametrize(
-    ("basis", "kernel", "claim"),
+    ("field", "wrong", "claim"),
     [
-        ((0, 1), KERNEL[:, :1], "add up"),
-        ((0, 1, 2), KERNEL[:, :1], "basis columns are independent"),
-        ((0, 3), KERNEL, "basis columns are independent"),
-        ((0, 1), KERNEL[:, [0, 0]], "kernel vectors are independent"),
-        ((0,), KERNEL[:, [0, 1, 1]], "kernel vectors are independent"),
+        ("kernel", Rational(KERNEL[:, :1]), "add up"),
+        ("kernel", Rational(KERNEL[:, [0, 0]]), "kernel vectors are independent"),
+        ("basis", (0, 1, 2), "the rank for its length"),
+        ("basis", (0, 3), "basis is independent"),
     ],
 )
-def test_a_wrong_rank_or_basis(basis, kernel, claim):
+def test_a_wrong_kernel_or_basis(field, wrong, claim, forged):
     with refused(claim):
-        proofs.check_kernel(GRAM, basis, kernel)
+        getattr(forged(FIT, **{field: wrong}), field)
+
+
+@pytest.mark.parametrize(
+    "compare",
+    [
+        lambda ball: same(ball, fmpq(1), "it holds"),
+        lambda ball: same([fmpq(10**99), fmpq(1)], [fmpq(10**99), ball], "it holds"),
+        lambda ball: same(ball, 0, "it holds"),
+        lambda ball: at_most(ball, fmpq(1), "it holds"),
+        lambda ball: same_product(np.array([[ball]]), np.ones((1, 1)), np.ones((1, 1)), "it holds"),
+        lambda ball: require_semidefinite(np.array([[ball]]), 1, "it holds"),
+    ],
+)
+@pytest.mark.parametrize("ball", [arb("nan"), arb(0, 1e9), arb(0, "inf"), arb(0.5, 0.75)], ids=str)
+def test_a_wide_ball_proves_nothing(compare, ball):
+    with pytest.raises(UndecidedError, match="too wide"):
+        compare(ball)
+
+
+def test_narrow_balls_agree_only_if_they_overlap():
+    with ctx.workprec(128):
+        same(arb(2).sqrt() ** 2, fmpq(2), "it holds")
+        with refused("it holds"):
+            same(arb(2).sqrt() ** 2, 2 + fmpq(1, 10**30), "it holds")
+        with pytest.raises(UndecidedError):
+            same(fmpq(1, 10**300), arb(0, 1e-200), "it holds")
+
+
+@pytest.mark.parametrize("source", ["memory", "dask"])
+@pytest.mark.parametrize(("rows", "tiny"), [(200, 1e-80), (5, 1), (CHUNK_ROWS + 3, 1)])
+def test_a_faulty_product_of_big_integers_gives_no_answer(rows, tiny, source, rng, monkeypatch):
+    """It serves for columns too wide for limbs, for small data, and for a short last chunk."""
+    X, y, right = rng.normal(size=(rows, 3)), rng.normal(size=rows), kernel._integer_product
+    X[0, 0] *= tiny
+    if source == "dask":
+        X = pytest.importorskip("dask.array").from_array(X, CHUNK_ROWS)
+    monkeypatch.setattr(kernel, "_integer_product", lambda *args: right(*args) * 2)
+    with refused("the Gram matrix"):
+        ols(X, y).coef.entries()
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -85,7 +124,7 @@ def test_a_faulty_solver_gives_no_answer(monkeypatch):
     ("fault", "claim"),
     [
         (lambda b, basis, kernel: (b + kernel * HAIR, basis, kernel), "least-norm"),
-        (lambda b, basis, kernel: (b, [0, 1, 2], kernel[:, :1]), "independent"),
+        (lambda b, basis, kernel: (b, [0, 1, 2], kernel[:, :1]), "add up"),
     ],
 )
 def test_a_faulty_kernel_gives_no_answer(fault, claim, monkeypatch):
@@ -97,14 +136,14 @@ def test_a_faulty_kernel_gives_no_answer(fault, claim, monkeypatch):
 
 def test_a_faulty_row_gives_no_answer(monkeypatch):
     fits = [ols(X, Y, weights=w) for w in ([1, 1, 1, 1], [1, 1, 1, 0])]
-    product, last_row = least_squares.product, np.array([[0], [0], [0], [HAIR]])
-    monkeypatch.setattr(least_squares, "product", lambda a, b: product(a, b) + last_row)
+    product, last_row = linear_fit.product, np.array([[0], [0], [0], [HAIR]])
+    monkeypatch.setattr(linear_fit, "product", lambda a, b: product(a, b) + last_row)
     for fit in fits:
         with refused("ŷ = Xb"):
             _ = fit.fitted
         with refused("r = y − Xb"):
             _ = fit.residuals
-    with refused("a prediction is"):
+    with refused("ŷ = Xb"):
         fits[0].predict(X)
 
 

@@ -1,91 +1,42 @@
-"""Curves in one variable: polynomials, and five models that a transformation makes straight."""
+"""The line of least squares through transformed points, in fractions or in balls."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from flint import arb, ctx, fmpq
 
 from ...errors import InputError
-from ...exact.numbers import Array, array, objects, rational, rationals
+from ...exact.numbers import Array, objects, rational, rationals
 from ...exact.values import Enclosed, Rational, Value, elementwise
-from ...gate import Answer, proved
-from ...rows.counts import read_count
 from ...rows.data import Data
-from ..least_squares import check as fits
-from ..least_squares.solve import LeastSquares, Prediction, ols
-from . import check as proofs
+from ..least_squares.solve import least_squares
 
-MAX_DEGREE = 50
-MAX_RECIPROCALS = 10_000
-"""The most rows of a reciprocal model, whose fractions lengthen with each."""
 MAX_EXACT_TERMS = 50
 """Past this many rows, a sum of squares of ``y − 1/(a + bx)`` is enclosed and not written out."""
+
 MAX_EXPONENT = 10**5
 """No exponential of more than this is written out."""
 
 Scale: TypeAlias = Literal["plain", "log", "reciprocal"]
 
 
-@dataclass(frozen=True, eq=False)
-class Polynomial(LeastSquares):
-    """A least-squares fit on the powers of ``x``. The constant term is its intercept."""
-
-    def predict(self, X: Any) -> Prediction:
-        """Evaluate the polynomial at a point, or at each of a vector of points."""
-        return super().predict(_powers(array("x", X), len(self.coef) - 1))
-
-
-@proved(fits.Polynomial)
-def polynomial(x: Any, y: Any, degree: Any, *, weights: Any = None) -> Polynomial:
-    """Fit a polynomial, lowest power first. The powers of ``x`` are exact.
-
-    >>> polynomial([0, 1, 2], [1, 2, 2], 2).coef
-    [1, 3/2, -1/2]
-    """
-    order, data = read_count("degree", degree, MAX_DEGREE), _read(x, y, weights)
-    X, Y = _powers(data.X[:, 0], order), data.per_output(data.Y)
-    return Polynomial(**vars(ols(X, Y, weights=data.weights, intercept="first")))
-
-
-def _powers(x: Array, degree: int) -> Array:
+def powers(x: Array, degree: int) -> Array:
     return np.multiply.accumulate(np.repeat(rationals(x)[..., None], degree, axis=-1), axis=-1)
 
 
-def _read(x: Any, y: Any, weights: Any) -> Data:
-    x, y = array("x", x), array("y", y)
-    if not x.size or x.shape[1:] not in ((), (1,)) or not x.ndim:
-        raise InputError(f"x must be a vector that is not empty; its shape is {x.shape}")
-    if y.ndim and len(y) != len(x):
-        raise InputError(f"x has {len(x)} rows but y has {len(y)}")
-    return Data.read(x, y, weights)
-
-
-@dataclass(frozen=True, eq=False)
-class Curve(Answer):
-    """The line ``v = α + βu`` of least squares, with ``u`` and ``v`` on the scales of the model.
-
-    Its values are enclosed if either scale is logarithmic, and else rational. If ``x`` has only
-    one value, every line through the mean point is a minimiser, and this is the level one.
-    """
-
-    scales: tuple[Scale, Scale]
-    rank: int
-    data: Data = field(repr=False)
-    _x: Array = field(repr=False)
-    _y: Array = field(repr=False)
-    _w: Array = field(repr=False)
-
-    @property
-    def unique(self) -> bool:
-        return self.rank == 2
+class Line:
+    def __init__(self, data: Data, scales: tuple[Scale, Scale]) -> None:
+        self.scales = scales
+        self._x, self._y, self._w = rationals(data.X[:, 0]), rationals(data.Y[:, 0]), data.w
+        counted = self._x[self._w > 0]  # each scale is one to one, so x decides the rank
+        self.unique = bool((counted != counted[0]).any())
+        self.rank = 1 + self.unique
 
     @cached_property
     def line(self) -> Value:
-        """``(α, β)``."""
         return Enclosed((2,), self._solve) if "log" in self.scales else Rational(self._solve())
 
     @cached_property
@@ -99,8 +50,6 @@ class Curve(Answer):
 
     @cached_property
     def rss(self) -> Value:
-        """The sum of squares that is minimised: that of ``v``."""
-
         def least(line: Array) -> Any:
             u, v = self._points()
             return self._squares(v) - line[0] * self._w.dot(v) - line[1] * self._w.dot(u * v)
@@ -109,8 +58,6 @@ class Curve(Answer):
 
     @cached_property
     def original_rss(self) -> Value:
-        """The sum of squares of ``y − ŷ``, which other values of ``a`` and ``b`` make smaller."""
-
         def squares(line: Array) -> Any:
             return self._squares(self._y - self._back(self._on(line)))
 
@@ -126,20 +73,13 @@ class Curve(Answer):
 
     @cached_property
     def pole(self) -> Rational | None:
-        """``−a/b``, where ``1/(a + bx)`` is infinite. The other models have none."""
         if self.scales[1] != "reciprocal":
             return None
         a, b = self.line.entries()
         return Rational(-a / b) if b else None
 
-    def predict(self, x: Any) -> Value:
-        """Evaluate the curve at a point, or at each of a vector of points."""
-        points = rationals(array("x", x))
-        _check_domain("x", points, self.scales[0])
-        return self._value(points.shape, lambda line: self._back(self._on(line, points)))
-
-    def __iter__(self) -> Any:
-        return iter((self.a, self.b))
+    def predict(self, x: Array) -> Value:
+        return self._value(x.shape, lambda line: self._back(self._on(line, x)))
 
     def _value(self, shape: tuple[int, ...], of_line: Callable[[Array], Any]) -> Value:
         if "log" in self.scales:
@@ -180,7 +120,7 @@ class Curve(Answer):
             and (multiples := _multiples_of_one_log(self._x)) is not None
         ):
             # α is then a fraction, whose rounding no ball could decide if it were a tie.
-            line[0] = ols(multiples, v, weights=w, intercept="first").coef.entries()[0]
+            line[0] = least_squares(Data.read(multiples, v, w, "first")).coef.entries()[0]
         return line
 
 
@@ -213,75 +153,3 @@ def _exp(value: fmpq | arb) -> arb:
     if abs(float(arb(value))) > MAX_EXPONENT:
         raise InputError(f"exp({float(value):.3g}) is past the limit of exp(±{MAX_EXPONENT})")
     return arb(value).exp()
-
-
-def _check_domain(name: str, values: Array, scale: Scale) -> None:
-    if scale != "plain":
-        for index in np.argwhere(values <= 0 if scale == "log" else values == 0)[:1].tolist():
-            value, what = float(values[tuple(index)]), scale.replace("log", "logarithm")
-            raise InputError(f"{name}{index or ''} is {value:g}, which has no {what}")
-
-
-def _curve(x: Any, y: Any, weights: Any, *scales: Scale) -> Curve:
-    data = _read(x, y, weights)
-    if data.many:
-        raise InputError(f"y must be a vector; its shape is {data.Y.shape}")
-    if "reciprocal" in scales and len(data.X) > MAX_RECIPROCALS:
-        raise InputError(f"x has {len(data.X)} rows; the limit is {MAX_RECIPROCALS}")
-    x, y = rationals(data.X[:, 0]), rationals(data.Y[:, 0])
-    _check_domain("x", x, scales[0])
-    _check_domain("y", y, scales[1])
-    w = rationals(np.ones(len(x)) if data.weights is None else data.weights)
-    counted = x[w > 0]  # each scale is one to one, so x decides the rank
-    return Curve((scales[0], scales[1]), 1 + bool((counted != counted[0]).any()), data, x, y, w)
-
-
-@proved(partial(proofs.Curve, ("log", "log")))
-def power(x: Any, y: Any, *, weights: Any = None) -> Curve:
-    """Fit ``y = a·xᵇ`` by least squares of ``log y`` on ``log x``.
-
-    >>> [float(value) for value in power([1, 2, 4], [3, 12, 48])]
-    [3.0, 2.0]
-    """
-    return _curve(x, y, weights, "log", "log")
-
-
-@proved(partial(proofs.Curve, ("plain", "log")))
-def exponential(x: Any, y: Any, *, weights: Any = None) -> Curve:
-    """Fit ``y = a·bˣ`` by least squares of ``log y`` on ``x``.
-
-    >>> [float(value) for value in exponential([0, 1, 2], [2, 6, 18])]
-    [2.0, 3.0]
-    """
-    return _curve(x, y, weights, "plain", "log")
-
-
-@proved(partial(proofs.Curve, ("log", "plain")))
-def logarithmic(x: Any, y: Any, *, weights: Any = None) -> Curve:
-    """Fit ``y = a + b·log x`` by least squares.
-
-    >>> round(1 / float(logarithmic([1, 2, 4], [5, 6, 7]).b), 4)  # log 2
-    0.6931
-    """
-    return _curve(x, y, weights, "log", "plain")
-
-
-@proved(partial(proofs.Curve, ("reciprocal", "plain")))
-def reciprocal_input(x: Any, y: Any, *, weights: Any = None) -> Curve:
-    """Fit ``y = a + b/x`` by least squares.
-
-    >>> tuple(reciprocal_input([1, 2, 4], [5, 3, 2]))
-    (1, 4)
-    """
-    return _curve(x, y, weights, "reciprocal", "plain")
-
-
-@proved(partial(proofs.Curve, ("plain", "reciprocal")))
-def reciprocal_response(x: Any, y: Any, *, weights: Any = None) -> Curve:
-    """Fit ``y = 1/(a + bx)`` by least squares of ``1/y`` on ``x``.
-
-    >>> fit = reciprocal_response([0, 1, 2], [1, "1/2", "1/4"])
-    >>> fit.a, fit.b, fit.pole
-    (5/6, 3/2, -5/9)
-    """
-    return _curve(x, y, weights, "plain", "reciprocal")

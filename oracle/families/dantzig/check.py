@@ -1,48 +1,63 @@
-"""The audit of the Dantzig selector: a feasible point, and a dual point of equal value."""
+"""Checks of the Dantzig selector: a feasible point, and a dual point of equal value.
 
-from functools import cached_property
+If ``‖u‖₁ ≤ 1``, every feasible ``b`` has ``‖Xᵀr‖∞ ≥ uᵀXᵀr ≥ uᵀXᵀy − t·‖XᵀXu‖∞``.
+"""
+
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from flint import fmpq
 
-from ...checks import require, same
-from ...checks.audit import Audit
+from ...checks.compare import entries, same
 from ...checks.cones import ball_moves, only_zero
 from ...checks.matrices import times
+from ...checks.regression import Regression
+from ...errors import require
 from ...exact.numbers import Array
+from ...exact.values import Value
 
 
-class Dantzig(Audit):
-    """If ``‖u‖₁ ≤ 1``, every feasible ``b`` has ``‖Xᵀr‖∞ ≥ uᵀXᵀr ≥ uᵀXᵀy − t·‖XᵀXu‖∞``."""
+@dataclass(frozen=True, eq=False)
+class Bounded(Regression):
+    t: fmpq
+    positive: bool
 
-    @cached_property
-    def _proof(self) -> tuple[Array, Array, Array]:
-        """Accept the three fields together. Return the slopes, ``Xᵀr`` and the objectives."""
-        (G, S, _), t = self.centred, self.given["t"]
-        b = self.slopes_of(self.raw("coef").entries())
-        u = self.outputs(self.raw("dual").entries(), self.p)
-        objective = self.outputs(self.raw("objective").entries())
-        pulls, image = S - times(G, b), times(G, u)
-        require((abs(b).sum(axis=0) <= t).all(), "‖b‖₁ ≤ t")
-        require(not self.positive or (b >= 0).all(), "b ≥ 0")
-        same(objective, abs(pulls).max(axis=0, initial=0), "the objective is ‖XᵀWr‖∞")
+    def pulls(self, b: Array) -> Array:
+        """Return ``XᵀWr`` for these slopes."""
+        pulls: Array = self.centred[1] - times(self.centred[0], b)
+        return pulls
+
+    def lower_bound(self, dual: Array) -> Any:
+        (G, S, _), u = self.centred, self.outputs(dual, self.p)
         require((abs(u).sum(axis=0) <= 1).all(), "‖u‖₁ ≤ 1")
-        reach = (image if self.positive else abs(image)).max(axis=0, initial=0)
-        same(objective, (u * S).sum(axis=0) - t * reach, "there is no duality gap")
-        return b, pulls, objective
+        image = times(G, u) if self.positive else abs(times(G, u))
+        return (u * S).sum(axis=0) - self.t * image.max(axis=0, initial=0)
 
-    def check_coef(self, _: Array) -> None:
-        require(self._proof, "the minimum is proved")
 
-    check_dual = check_objective = check_coef
+def coef(problem: Bounded, claim: Array, witness: Any) -> None:
+    b = problem.slopes_of(claim)
+    require((abs(b).sum(axis=0) <= problem.t).all(), "‖b‖₁ ≤ t")
+    require(not problem.positive or (b >= 0).all(), "b ≥ 0")
+    largest = abs(problem.pulls(b)).max(axis=0, initial=0)
+    same(largest, problem.lower_bound(witness.dual.entries()), "there is no duality gap")
 
-    def check_unique(self, unique: bool) -> None:
-        b, pulls, objective = self._proof
-        due = all(map(self._is_unique, b.T, pulls.T, objective))
-        same(unique, due, "unique says whether another minimiser exists")
 
-    def _is_unique(self, b: Array, pulls: Array, objective: Array) -> bool:
-        """Another minimiser stays in the ball, and lets none of the largest pulls grow."""
-        moves, limits = ball_moves(b, self.given["t"], self.positive)
-        falls = times(self.centred[0], moves)
-        rows = np.vstack([limits, falls[pulls == objective], -falls[pulls == -objective]])
-        return only_zero(rows[:0], rows)
+def objective(problem: Bounded, claim: Array, coef: Value) -> None:
+    pulls = problem.pulls(problem.columns(coef)[problem.slopes])
+    same(problem.outputs(claim), abs(pulls).max(axis=0, initial=0), "the objective is ‖XᵀWr‖∞")
+
+
+def dual(problem: Bounded, claim: Array, objective: Value) -> None:
+    same(problem.lower_bound(claim), problem.outputs(entries(objective)), "there is no duality gap")
+
+
+def unique(problem: Bounded, claim: bool, coef: Value) -> None:
+    """Another minimiser stays in the ball, and lets none of the largest pulls grow."""
+    slopes, due = problem.columns(coef)[problem.slopes], True
+    for b, pulls in zip(slopes.T, problem.pulls(slopes).T, strict=True):
+        moves, limits = ball_moves(b, problem.t, problem.positive)
+        falls, largest = times(problem.centred[0], moves), abs(pulls).max(initial=0)
+        rows = np.vstack([limits, falls[pulls == largest], -falls[pulls == -largest]])
+        due = due and only_zero(rows[:0], rows)
+    same(claim, due, "unique says whether another minimiser exists")

@@ -1,23 +1,16 @@
 """The Dantzig selector, as an exact linear programme."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 from flint import fmpq
 
-from ...algorithms.least_norm import Ranked
+from ...algorithms.fit import Solution
 from ...algorithms.simplex import maximise
-from ...errors import InputError
 from ...exact.linalg import identity, zeros
 from ...exact.numbers import Array
 from ...exact.values import Rational
-from ...gate import proved
-from ...rows.data import Data, Intercept, read_penalty
-from . import check as proofs
-
-MAX_COLUMNS = 40
+from ...rows.data import Data
 
 
 class _Programme:
@@ -54,44 +47,21 @@ class _Programme:
 
 
 @dataclass(frozen=True, eq=False)
-class Dantzig(Ranked):
-    """One minimiser of ``‖Xᵀr‖∞`` subject to ``‖b‖₁ ≤ t``."""
-
+class Vertex(Solution):
     coef: Rational
     objective: Rational
     dual: Rational
-    """A ``u`` with ``‖u‖₁ ≤ 1`` and ``objective = uᵀXᵀy − t·‖XᵀXu‖∞``, which is the proof."""
-    data: Data = field(repr=False)
-    _programmes: tuple[_Programme, ...] = field(repr=False)
+    programmes: list[_Programme]
 
-    @cached_property
+    @property
     def unique(self) -> bool:
-        """Whether ``coef`` is the only minimiser. This solves 2p more programmes."""
-        return all(programme.unique() for programme in self._programmes)
+        return all(programme.unique() for programme in self.programmes)
 
 
-@proved(proofs.Dantzig)
-def dantzig(
-    X: Any,
-    y: Any,
-    t: Any,
-    *,
-    weights: Any = None,
-    intercept: Intercept = "none",
-    positive: bool = False,
-) -> Dantzig:
-    """Minimise ``‖Xᵀr‖∞`` subject to ``‖b‖₁ ≤ t``.
-
-    >>> fit = dantzig([[1, 0], [0, 1]], [3, -2], 2)
-    >>> fit.coef, fit.objective, fit.unique
-    ([3/2, -1/2], 3/2, True)
-    """
-    data, bound = Data.read(X, y, weights, intercept), read_penalty("t", t)
-    if (p := data.X.shape[1]) > MAX_COLUMNS:
-        raise InputError(f"X has {p} columns; the limit for the Dantzig selector is {MAX_COLUMNS}")
-    solved = tuple(_Programme(data.moments.xx, xy, bound, positive) for xy in data.moments.xy.T)
+def dantzig(data: Data, t: fmpq, positive: bool) -> Vertex:
+    solved = [_Programme(data.moments.xx, xy, t, positive) for xy in data.moments.xy.T]
     coef = data.coefficients(np.column_stack([one.slopes for one in solved]))
     dual = np.column_stack([one.dual for one in solved])
     objective = np.array([one.objective for one in solved])
     coef, objective, dual = map(data.per_output, (coef, objective, dual))
-    return Dantzig(Rational(coef), Rational(objective), Rational(dual), data, solved)
+    return Vertex(data, Rational(coef), Rational(objective), Rational(dual), solved)

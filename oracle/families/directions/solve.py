@@ -1,107 +1,75 @@
-"""Principal components regression and partial least squares."""
+"""Principal components regression and partial least squares. Both start from least squares."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cache
-from typing import Any
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
-from flint import arb, ctx, fmpq, nmod_mat
+from flint import ctx, fmpq
 
-from ...algorithms.spectrum import Spectrum, decided, side_by_side, top_eigenvector
-from ...errors import UndecidedError
-from ...exact.linalg import entries, identity, product, solve, zeros
+from ...algorithms.spectrum import Spectrum, side_by_side, top_eigenvector
+from ...exact.derived import derived
+from ...exact.linalg import entries, identity, product, rank_up_to, solve, zeros
 from ...exact.numbers import Array, matrix
-from ...exact.values import Enclosed, Rational, Value
-from ...gate import Answer, proved
-from ...rows.counts import read_count
-from ...rows.data import Intercept
-from ..least_squares.solve import LeastSquares
-from . import check as proofs
-from .solve_centred import centred_fit, completed, slopes_of
+from ...exact.values import Enclosed, Rational, Value, decided
+from ...rows.data import Data
+from ..least_squares.solve import Minimisers
 
 
-@dataclass(frozen=True, eq=False)
-class Components(Answer):
-    """A fit on a few directions. ``rank`` is that of the design, with its ones."""
-
-    coef: Value
-    components: int
-    """The number of directions used: ``k``, unless they ran out."""
-    rank: int
-    unique: bool
-    """False if an exact tie left a choice that bears on the fit. ``coef`` follows one choice."""
-    ols: LeastSquares = field(repr=False)
-    _witness: Value | None = field(default=None, repr=False, kw_only=True)
-    """What the audit needs to prove partial least squares."""
+def completed(data: Data, change: Value) -> Value:
+    """Add the fit of the constant ``ȳ`` to slopes that ``data.directions`` has completed."""
+    constant = data.coefficients(zeros(data.X.shape[1], data.Y.shape[1]))
+    coef = derived(np.add, Rational(constant), change)
+    return coef if data.many else coef[:, 0]
 
 
-@dataclass(frozen=True, eq=False)
-class PrincipalComponents(Components):
-    spectrum: Callable[[], Spectrum] = field(repr=False)
+class Principal:
+    def __init__(self, ols: Minimisers, k: int) -> None:
+        self._data, self.rank = ols.data, ols.rank
+        self.components, self.unique = min(k, ols.rank - 1), True
+        self.coef: Value = ols.coef
+        if k < ols.rank - 1:
+            units = identity(len(ols.slopes))
+            change = self._spectrum.leading(k, ols.data.directions(units), ols.slopes)
+            self.coef = completed(ols.data, change)
+            self.unique = not self._spectrum.splits(k, units, ols.slopes)
+
+    @cached_property
+    def _spectrum(self) -> Spectrum:
+        return Spectrum(self._data.moments.xx)
 
     @property
     def tie(self) -> range:
-        """The components whose variance equals that of the last one used, if some are left out."""
-        return (
-            self.spectrum().tie(self.components)
-            if 0 < self.components < self.rank - 1
-            else range(0)
-        )
+        truncated = 0 < self.components < self.rank - 1
+        return self._spectrum.tie(self.components) if truncated else range(0)
 
     @property
     def directions(self) -> Value:
-        """The principal directions used, and those that tie with the last, as unit columns."""
-        spectrum = self.spectrum()
+        spectrum = self._spectrum
         if not self.components:
             return Rational(zeros(spectrum.size, 0))
         return side_by_side([spectrum.basis(space) for space in spectrum.first(self.components)])
 
 
-@proved(proofs.PrincipalComponents)
-def pcr(
-    X: Any, y: Any, k: int, *, weights: Any = None, intercept: Intercept = "first"
-) -> PrincipalComponents:
-    """Regress ``y`` on the first ``k`` principal components of the centred ``X``.
-
-    >>> X = [[2, 0], [-2, 0], [0, 1], [0, -1]]
-    >>> pcr(X, [5, 1, 4, 2], 1).coef, pcr(X, [5, 1, 4, 2], 2).coef
-    ([3, 1, 0], [3, 1, 1])
-    """
-    k, fit = read_count("k", k, least=1), centred_fit(X, y, weights, intercept)
-    data, rank = fit.data, fit.rank - 1
-    spectrum = cache(lambda: Spectrum(data.moments.xx))
-    if k >= rank:
-        return PrincipalComponents(fit.coef, rank, fit.rank, True, fit, spectrum)
-    slopes = slopes_of(fit)
-    coef = spectrum().leading(k, data.directions(identity(len(slopes))), slopes)
-    unique = not spectrum().splits(k, identity(len(slopes)), slopes)
-    return PrincipalComponents(completed(data, coef), k, fit.rank, unique, fit, spectrum)
+class PartialFit(NamedTuple):
+    coef: Value
+    components: int
+    rank: int
+    unique: bool = True
+    steps: Value | None = None
+    """For the checker: the weights, or if ``XᵀY`` has rank 1 the steps along its powers."""
 
 
-@proved(proofs.PartialLeastSquares)
-def pls(
-    X: Any, y: Any, k: int, *, weights: Any = None, intercept: Intercept = "first"
-) -> Components:
-    """Fit ``k`` steps of partial least squares to the centred data, or as many as there are.
-
-    One output has a rational answer. With several, UndecidedError means a tie that is too close
-    to call, at a step after an irrational one.
-
-    >>> pls([[2, 0], [-2, 0], [0, 1], [0, -1]], [5, 1, 4, 2], 1).coef
-    [3, 68/65, 17/65]
-    """
-    k, fit = read_count("k", k, least=1), centred_fit(X, y, weights, intercept)
-    data = fit.data
+def pls(ols: Minimisers, k: int) -> PartialFit:
+    data, most = ols.data, min(k + 1, ols.rank - 1)
     G, S = data.moments.xx, data.moments.xy
     # The steps run out just when they have spanned S, GS, G²S, …, and then the fit is complete.
-    if (steps := _dimension(G, S, min(k + 1, fit.rank - 1))) <= k:
-        return Components(fit.coef, steps, fit.rank, True, fit)
+    if (steps := rank_up_to(_powers(G, S, most), most)) <= k:
+        return PartialFit(ols.coef, steps, ols.rank)
     if matrix(S).rank() == 1:
         span = _powers(G, S[:, S.any(axis=0)][:, :1], k)
         along = solve(product(span.T, product(G, span)), product(span.T, S))
         coef = Rational(data.per_output(data.coefficients(product(span, along))))
-        return Components(coef, k, fit.rank, True, fit, _witness=Rational(along))
+        return PartialFit(coef, k, ols.rank, steps=Rational(along))
 
     @cache
     def run(bits: int) -> tuple[Array, Array, bool]:
@@ -112,16 +80,11 @@ def pls(
     *parts, unique = decided(lambda: run(ctx.prec))
 
     def value(i: int) -> Value:
-        def enclose() -> Any:
-            try:
-                return run(ctx.prec)[i]
-            except UndecidedError:
-                return np.full(parts[i].shape, arb.nan(), object)
+        if all(isinstance(entry, fmpq) for entry in parts[i].flat):
+            return Rational(parts[i])
+        return Enclosed(parts[i].shape, lambda: decided(lambda: run(ctx.prec), ctx.prec)[i])
 
-        exact = all(isinstance(entry, fmpq) for entry in parts[i].flat)
-        return Rational(parts[i]) if exact else Enclosed(parts[i].shape, enclose)
-
-    return Components(completed(data, value(0)), k, fit.rank, unique, fit, _witness=value(1))
+    return PartialFit(completed(data, value(0)), k, ols.rank, unique, value(1))
 
 
 def _powers(G: Array, S: Array, count: int) -> Array:
@@ -130,14 +93,6 @@ def _powers(G: Array, S: Array, count: int) -> Array:
     while len(blocks) < count:
         blocks.append(gram * blocks[-1])
     return np.hstack([entries(block) for block in blocks])
-
-
-def _dimension(G: Array, S: Array, most: int) -> int:
-    """Return the dimension of the span of ``S, GS, G²S, …``, or ``most`` if that is less."""
-    powers, _ = matrix(_powers(G, S, most)).numer_denom()
-    if nmod_mat(powers, 2**61 - 1).rank() >= most:  # quick, and never above the true rank
-        return most
-    return min(int(powers.rank()), most)
 
 
 def _nipals(G: Array, S: Array, k: int) -> tuple[Array, Array, bool]:

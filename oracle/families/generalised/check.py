@@ -1,47 +1,42 @@
-"""Audits of generalised least squares. They invert no covariance: the record holds ``V⁻¹r``."""
+"""Checks of generalised least squares. They invert no covariance: the witness is ``V⁻¹r``."""
 
-import numpy as np
+from dataclasses import dataclass
+from typing import Any
 
-from ...checks import require, same
+from ...checks.compare import same
 from ...checks.matrices import times
-from ...exact.numbers import Array, rationals
-from ..least_squares.check import LeastSquares
+from ...checks.regression import Regression
+from ...errors import require
+from ...exact.numbers import Array
+from ...exact.values import Value
+from ..least_squares.check import shortest
 
 
-class Generalised(LeastSquares):
-    """Accepts ``coef`` by its scores ``s``, of which ``Vs = r`` and ``Xᵀs = 0``."""
-
-    def restored(self, scores: Array) -> Array:
-        return times(self.given["V"], scores)
-
-    def check_coef(self, coef: Array) -> None:
-        coef, design, scores = self.outputs(coef, self.q), self.design(self.data.X), self._scores
-        residuals = rationals(np.asarray(self.data.Y)) - times(design, coef)
-        same(self.restored(scores), self.w[:, None] * residuals, "the scores are V⁻¹r")
-        require(not times(design.T, scores).any(), "XᵀV⁻¹r = 0")
-        self.require_shortest(coef)
-
-    def check_rss(self, rss: Array) -> None:
-        same(self.outputs(rss), self._minima(), "the minimum is rᵀV⁻¹r")
-
-    def _minima(self) -> Array:
-        """Once ``coef`` is accepted ``Xᵀs = 0``, and so ``rᵀs = yᵀs``."""
-        self.release("coef")
-        minima: Array = (self._scores * rationals(np.asarray(self.data.Y))).sum(axis=0)
-        return minima
-
-    @property
-    def _scores(self) -> Array:
-        scores: Array = self.raw("_scores")
-        return scores
+@dataclass(frozen=True, eq=False)
+class Correlated(Regression):
+    covariance: Array
+    between_rows: bool
+    """If false the covariance is that of the outputs, and the scores of a row are ``wᵢSᵢ⁻¹rᵢ``."""
 
 
-class ManyOutputs(Generalised):
-    """The scores of a row are ``wᵢSᵢ⁻¹rᵢ``."""
+def coef(problem: Correlated, claim: Array, witness: Any) -> None:
+    """Accept the fit by its scores ``s``, of which ``Vs = r`` and ``Xᵀs = 0``."""
+    b, design, V = (
+        problem.outputs(claim, problem.q),
+        problem.design(problem.data.X),
+        problem.covariance,
+    )
+    s = witness.scores
+    restored = times(V, s) if problem.between_rows else (V * s[:, None, :]).sum(axis=2)
+    same(restored, problem.w[:, None] * (problem.Y - times(design, b)), "the scores are V⁻¹r")
+    require(not times(design.T, s).any(), "XᵀV⁻¹r = 0")
+    shortest(problem, b, witness)
 
-    def restored(self, scores: Array) -> Array:
-        rows: Array = (self.given["S"] * scores[:, None, :]).sum(axis=2)
-        return rows
 
-    def check_rss(self, rss: Array) -> None:
-        same(rss, self._minima().sum(), "the minimum is Σ wᵢrᵢᵀSᵢ⁻¹rᵢ")
+def rss(problem: Correlated, claim: Array, witness: Any, coef: Value) -> None:
+    """The check of ``coef`` has proved the scores. As ``Xᵀs = 0``, ``rᵀs = yᵀs``."""
+    each = (witness.scores * problem.Y).sum(axis=0)
+    if problem.between_rows:
+        same(problem.outputs(claim), each, "the minimum is rᵀV⁻¹r")
+    else:
+        same(claim, each.sum(), "the minimum is Σ wᵢrᵢᵀSᵢ⁻¹rᵢ")

@@ -1,83 +1,50 @@
-"""Generalised least squares: errors correlated between rows, or between outputs.
+"""Generalised least squares, exactly and at any rank.
 
-A positive definite covariance changes neither the rank nor the kernel, so both are those that
-``ols`` proves. An intercept is a free column of ones: centring would be wrong.
+A positive definite covariance changes neither the rank nor the kernel, so both are those of plain
+least squares. An intercept is a free column of ones: centring would be wrong.
 """
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ...errors import InputError
 from ...exact.linalg import identity, product, solve, zeros
-from ...exact.numbers import Array, array, rationals
+from ...exact.numbers import Array, rationals
 from ...exact.values import Rational
-from ...gate import proved
 from ...rows.covariance import check_covariance
-from ...rows.data import Intercept
-from ..least_squares.solve import LeastSquares, ols
-from . import check as proofs
+from ...rows.data import Data
+from ..least_squares.solve import Minimisers, least_squares
 
 MAX_ORDER = 300
 """The most rows in a system that is solved exactly with the covariance."""
 
 
 @dataclass(frozen=True, eq=False)
-class Generalised(LeastSquares):
-    """Every minimiser of a generalised sum of squares, whose minimum is ``rss``."""
-
-    _scores: Array = field(repr=False)
-    """``V⁻¹r``, by which the audit proves the fit."""
-
-    @cached_property
-    def residuals(self) -> Rational:
-        data = self.data
-        return Rational(data.per_output(rationals(data.Y)) - self.predict(data.X).entries())
+class Scored(Minimisers):
+    scores: Array
+    """``V⁻¹r``, by which the checker proves the fit."""
 
 
-@proved(proofs.Generalised)
-def gls(X: Any, y: Any, V: Any, *, intercept: Intercept = "none") -> Generalised:
-    """Minimise ``rᵀV⁻¹r`` exactly, at any rank. A 2-D ``y`` is many outputs, each fitted alone.
-
-    >>> gls([1, 1], [0, 3], [[2, 1], [1, 3]]).coef
-    [1]
-    """
-    plain = ols(X, y, intercept=intercept)
-    design, Y, V = _design(plain), rationals(plain.data.Y), array("V", V)
-    if V.shape != (len(Y), len(Y)):
-        raise InputError(f"X has {len(Y)} rows, so V must be {len(Y)}×{len(Y)}, not {V.shape}")
+def gls(data: Data, V: Array) -> Scored:
     _check_order(len(V), "rows")
     check_covariance("V", V)
-    A, V = design[:, plain.basis], rationals(V)
+    plain, Y = least_squares(data), rationals(data.Y)
+    A = _design(data)[:, plain.basis]
     VA, VY = np.hsplit(solve(V, np.hstack([A, Y])), [plain.rank])
     b = solve(product(A.T, VA), product(A.T, VY))
-    coef, scores = _shortest(plain, b), VY - product(VA, b)
-    rss = (scores * Y).sum(axis=0)
-    return _answer(plain, coef, scores, plain.data.per_output(rss))
+    scores = VY - product(VA, b)
+    return _scored(plain, _shortest(plain, b), scores, data.per_output((scores * Y).sum(axis=0)))
 
 
-@proved(proofs.ManyOutputs)
-def multi_gls(
-    X: Any, y: Any, S: Any, *, weights: Any = None, intercept: Intercept = "none"
-) -> Generalised:
-    """Minimise ``Σ wᵢrᵢᵀSᵢ⁻¹rᵢ`` exactly. ``S`` is K×K, or n×K×K for one to each row.
-
-    >>> multi_gls([1, 1], [[0, 0], [2, 2]], [[[1, 0], [0, 1]], [[1, 0], [0, "1/2"]]]).coef
-    [[1, 4/3]]
-    """
-    plain = ols(X, y, weights=weights, intercept=intercept)
-    design, Y, S = _design(plain), rationals(plain.data.Y), array("S", S)
+def multi_gls(data: Data, S: Array) -> Scored:
+    plain, design, Y = least_squares(data), _design(data), rationals(data.Y)
     (n, K), rank = Y.shape, plain.rank
-    if S.shape not in ((K, K), (n, K, K)):
-        raise InputError(f"y is {n}×{K}, so S must be {K}×{K} or {n}×{K}×{K}, not {S.shape}")
     _check_order(K if S.ndim == 2 else rank * K, "outputs" if S.ndim == 2 else "coefficients")
-    P = _inverses(S)
-    w = rationals(np.ones(n) if weights is None else np.asarray(plain.data.weights))
-    P = w[:, None, None] * P
-    if S.ndim == 2:  # the outputs decouple, as the audit confirms
-        coef = plain.coef.entries().reshape(-1, K)
+    P = data.w[:, None, None] * _inverses(S)
+    if S.ndim == 2:  # the outputs decouple
+        coef = plain.columns
     else:
         A = design[:, plain.basis]
         pairs = (A[:, :, None] * A[:, None, :]).reshape(n, -1)
@@ -86,8 +53,7 @@ def multi_gls(
         b = solve(normal, product(A.T, _each_row(P, Y)).reshape(-1, 1))
         coef = _shortest(plain, b.reshape(rank, K))
     scores = _each_row(P, Y - product(design, coef))
-    rss = (scores * Y).sum()
-    return _answer(plain, coef, scores, rss)
+    return _scored(plain, coef, scores, (scores * Y).sum())
 
 
 def _check_order(order: int, what: str) -> None:
@@ -105,8 +71,8 @@ def _inverses(S: Array) -> Array:
     return np.array([known[tuple(each.flat)] for each in stack])
 
 
-def _design(plain: LeastSquares) -> Array:
-    return rationals(plain.data.design(plain.data.X)) + zeros()
+def _design(data: Data) -> Array:
+    return rationals(data.design(data.X)) + zeros()
 
 
 def _each_row(matrices: Array, rows: Array) -> Array:
@@ -114,7 +80,7 @@ def _each_row(matrices: Array, rows: Array) -> Array:
     return products
 
 
-def _shortest(plain: LeastSquares, on_basis: Array) -> Array:
+def _shortest(plain: Minimisers, on_basis: Array) -> Array:
     """Return the minimiser of least norm, given the one that uses only the basis."""
     kernel, slopes = plain.kernel.entries(), plain.data.slopes
     coef = zeros(len(kernel), on_basis.shape[1])
@@ -124,6 +90,6 @@ def _shortest(plain: LeastSquares, on_basis: Array) -> Array:
     return coef
 
 
-def _answer(plain: LeastSquares, coef: Array, scores: Array, rss: Any) -> Generalised:
-    shaped, data = Rational(plain.data.per_output(coef)), plain.data
-    return Generalised(shaped, Rational(rss), plain.rank, plain.kernel, plain.basis, data, scores)
+def _scored(plain: Minimisers, coef: Array, scores: Array, rss: Any) -> Scored:
+    shaped = Rational(plain.data.per_output(coef))
+    return Scored(plain.data, shaped, Rational(rss), plain.kernel, plain.basis, scores)

@@ -1,143 +1,184 @@
-"""The audit of inference. Each statistic is held to the equation that defines it."""
+"""Checks of inference. Each statistic is held to the equation that defines it."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, fmpq
+from flint import arb, ctx, fmpq
 
-from ...checks import require, same
-from ...checks.matrices import as_array, rank, same_product, times
-from ...exact.distributions import f_tail, t_quantile
+from ...checks.compare import entries, same, same_product
+from ...checks.matrices import as_array, as_balls, rank
+from ...checks.regression import Regression
+from ...errors import require
 from ...exact.numbers import Array, matrix
-from ...exact.values import elementwise
-from ..least_squares.check import LeastSquares
-from ..selection.check import Referee
+from ...exact.values import Value, elementwise
+from ..selection.check import SubsetScores
+
+
+@dataclass(frozen=True, eq=False)
+class Model(Regression):
+    rows: int
+    null: Any
+    """The data whose RSS without slopes is TSS."""
+    constant: int
+    """The degrees of freedom that TSS gives up."""
+
+    @property
+    def df(self) -> int:
+        return self.rows - self.rank
+
+    @cached_property
+    def tss(self) -> Any:
+        return (self if self.null is self.data else Regression(self.null)).centred[2].item()
+
+    @property
+    def has_errors(self) -> bool:
+        return self.df > 0 and self.rank == self.q
+
+
+def n(problem: Model, claim: int) -> None:
+    same(claim, problem.rows, "n counts the rows")
+
+
+def constant(problem: Model, claim: int) -> None:
+    same(claim, problem.constant, "TSS gives up a degree of freedom to the mean")
+
+
+def df(problem: Model, claim: int) -> None:
+    same(claim, problem.df, "df = n − rank")
+
+
+def tss(problem: Model, claim: Array) -> None:
+    same(claim, problem.tss, "TSS is the RSS without slopes")
+
+
+def sigma2(problem: Model, claim: Array | None, rss: Value) -> None:
+    same(claim, _ratio(entries(rss, claim).item(), problem.df), "σ² = RSS/df")
+
+
+def r2(problem: Model, claim: Array | None, rss: Value) -> None:
+    due = _ratio(problem.tss - entries(rss, claim).item(), problem.tss)
+    same(claim, due, "R² = (TSS − RSS)/TSS")
+
+
+def adj_r2(problem: Model, claim: Array | None, rss: Value) -> None:
+    whole = problem.tss * problem.df
+    due = _ratio(whole - entries(rss, claim).item() * (problem.rows - problem.constant), whole)
+    same(claim, due, "adjusted R² = 1 − σ²(n − i)/TSS")
+
+
+def f(problem: Model, claim: Array | None, rss: Value) -> None:
+    due = _f(problem, entries(rss, claim).item(), problem.tss, problem.constant)
+    same(claim, due, "F compares the fit with the mean")
+
+
+def unscaled(problem: Model, claim: Array, basis: tuple[int, ...]) -> None:
+    minor, identity = problem.gram.take(basis, 0).take(basis, 1), np.eye(len(basis), dtype=object)
+    same_product(minor, claim, identity, "XᵀWX·(XᵀWX)⁻¹ = I")
+
+
+def cov(problem: Model, claim: Array | None, unscaled: Value, sigma2: Value) -> None:
+    due = entries(unscaled) * entries(sigma2).item() if problem.has_errors else None
+    same(claim, due, "cov = σ²(XᵀWX)⁻¹")
+
+
+def stderr(problem: Model, claim: Array | None, sigma2: Value) -> None:
+    due = None
+    if problem.has_errors:
+        variances = _inverse_diagonal(problem) * entries(sigma2, claim).item()
+        due = elementwise(arb.sqrt, variances)
+    same(claim, due, "a standard error is the root of a variance")
+
+
+def t(problem: Model, claim: Array | None, coef: Value, stderr: Value, rss: Value) -> None:
+    defined = problem.has_errors and entries(rss, claim).item() > 0
+    same(claim, entries(coef, claim) / entries(stderr) if defined else None, "t = b/stderr")
+
+
+def p(problem: Model, claim: Array | None, t: Value | None) -> None:
+    due = None if t is None else [_tail(x * x, 1, problem.df) for x in entries(t)]
+    same(claim, due, "p is the tail of t")
+
+
+def ci(problem: Model, claim: Array | None, coef: Value, stderr: Value, witness: Any) -> None:
+    due = None
+    if problem.has_errors:
+        q = witness.quantile
+        require(q > 0, "the quantile is the upper one")
+        same(_tail(q * q, 1, problem.df), fmpq(1, 20), "5% of t lies beyond the quantile")
+        b, reach = entries(coef, claim), entries(stderr) * q
+        due = np.column_stack([b - reach, b + reach])
+    same(claim, due, "an interval is b ± q·stderr")
+
+
+def leverage(problem: Model, claim: Array, unscaled: Value, basis: tuple[int, ...]) -> None:
+    due = problem.w * _spread(problem, problem.data.X, unscaled, basis)
+    same(claim, due, "hᵢ = wᵢxᵢᵀ(XᵀWX)⁺xᵢ")
+
+
+def prediction_variance(
+    problem: Model, claim: Array, unscaled: Value, basis: tuple[int, ...], sigma2: Value, X: Array
+) -> None:
+    due = (1 + _spread(problem, X, unscaled, basis)) * entries(sigma2).item()
+    same(claim, due, "the variance is σ²(1 + x₀ᵀ(XᵀWX)⁻¹x₀)")
+
+
+def nested_f(problem: Model, claim: Array, rss: Value, kept: list[int]) -> None:
+    due = _f(problem, entries(rss, claim).item(), *_smaller(problem, kept))
+    same(claim, due, "F compares the fit with the smaller one")
+
+
+def nested_p(problem: Model, claim: Array, rss: Value, kept: list[int]) -> None:
+    larger_rss, smaller_rank = _smaller(problem, kept)
+    f = _f(problem, entries(rss).item(), larger_rss, smaller_rank)
+    same(claim, _tail(f, problem.rank - smaller_rank, problem.df), "p is the tail of F")
 
 
 def _ratio(top: Any, bottom: Any) -> Any:
     return None if bottom == 0 else top / (bottom + fmpq(0))
 
 
-class Inference(LeastSquares):
-    @property
-    def df(self) -> int:
-        return self.n - self.design_rank
+def _f(problem: Model, rss: Any, larger_rss: fmpq, smaller_rank: int) -> Any:
+    if problem.rank <= smaller_rank:
+        return None
+    return _ratio((larger_rss - rss) * problem.df, rss * (problem.rank - smaller_rank))
 
-    def scalar(self, name: str) -> Any:
-        return np.asarray(self.get(name)).item()
 
-    def check_n(self, n: int) -> None:
-        same(n, self.n, "n counts the rows of positive weight")
+def _smaller(problem: Model, kept: list[int]) -> tuple[fmpq, int]:
+    """Return the RSS and the rank of the model with only these columns."""
+    scores = SubsetScores(problem, 0)
+    columns = scores.design(tuple(kept))
+    return scores.rss(tuple(kept)), rank(problem.gram.take(columns, 0).take(columns, 1))
 
-    def check_df(self, df: int) -> None:
-        same(df, self.df, "df = n − rank")
 
-    def check_constant(self, constant: int) -> None:
-        same(constant, len(self.ones), "TSS is centred just if there is an intercept")
+def _inverse_diagonal(problem: Model) -> Array:
+    """Enclose the diagonal of ``(XᵀWX)⁻¹``. Arb needs the columns on one scale."""
+    G = problem.gram[: problem.q, : problem.q]
+    with ctx.workprec(ctx.prec + 64):
+        scales = elementwise(lambda square: arb(square).rsqrt(), G.diagonal())
+        D = as_balls(np.diag(scales))
+        inverse = (D * as_balls(G) * D).solve(as_balls(np.eye(len(G))), nonstop=True)
+        diagonal: Array = as_array(inverse).diagonal() * scales * scales
+        return diagonal
 
-    check_centred = check_constant
 
-    def check_tss(self, tss: Array) -> None:
-        same(tss, self.centred[2].item(), "TSS is the RSS without slopes")
+def _tail(f: Any, lost: int, df: int) -> arb:
+    """Enclose ``P(F > f)``, which is the incomplete beta function at ``df/(df + lost·f)``."""
+    if isinstance(f, arb) and f > 0 and not f.is_exact():
+        # Arb would widen the ball greatly. In logarithms the tail falls at a rate below df/2.
+        return _tail(f.mid(), lost, df) * (f / f.mid()) ** arb(0, df)
+    with ctx.workprec(ctx.prec + 96):
+        odds, shapes = arb(f).nonnegative_part() * lost / df, (arb(df) / 2, arb(lost) / 2)
+        if odds * df < 1:  # Arb is slow at an argument very near 1
+            return 1 - (odds / (1 + odds)).beta_lower(*shapes[::-1], regularized=True)
+        return (1 / (1 + odds)).beta_lower(*shapes, regularized=True)
 
-    def check_sigma2(self, sigma2: Array | None) -> None:
-        same(sigma2, _ratio(self.scalar("rss"), self.df), "σ² = RSS/df")
 
-    def check_r2(self, r2: Array | None) -> None:
-        tss = self.scalar("tss")
-        same(r2, _ratio(tss - self.scalar("rss"), tss), "R² = (TSS − RSS)/TSS")
-
-    def check_adj_r2(self, adjusted: Array | None) -> None:
-        whole = self.scalar("tss") * self.df
-        due = _ratio(whole - self.scalar("rss") * (self.n - len(self.ones)), whole)
-        same(adjusted, due, "adjusted R² = 1 − σ²(n − i)/TSS")
-
-    def check_f(self, f: Array | None) -> None:
-        same(f, self._f(self.scalar("tss"), len(self.ones)), "F compares the fit with the mean")
-
-    def check_unscaled(self, inverse: Array) -> None:
-        basis = self.get("basis")
-        minor, identity = self.gram.take(basis, 0).take(basis, 1), np.eye(len(basis), dtype=object)
-        same_product(minor, inverse, identity, "XᵀWX·(XᵀWX)⁻¹ = I")
-
-    def check_cov(self, cov: Array | None) -> None:
-        due = self.get("unscaled") * self.scalar("sigma2") if self._defined else None
-        same(cov, due, "cov = σ²(XᵀWX)⁻¹")
-
-    def check_stderr(self, stderr: Array | None) -> None:
-        due = elementwise(lambda v: arb(v).sqrt(), self._variances()) if self._defined else None
-        same(stderr, due, "a standard error is the root of a variance")
-
-    def check_t(self, t: Array | None) -> None:
-        same(t, self.get("coef") / self.get("stderr") if self._tested else None, "t = b/stderr")
-
-    def check_p(self, p: Array | None) -> None:
-        due = [self._tail(t * t, 1) for t in self.get("t")] if self._tested else None
-        same(p, due, "p is the tail of t")
-
-    def check_ci(self, ci: Array | None) -> None:
-        due = None
-        if self._defined:
-            b, reach = self.get("coef"), self.get("stderr") * t_quantile(self.df)
-            due = np.column_stack([b - reach, b + reach])
-        same(ci, due, "an interval is b ± q·stderr")
-
-    def check_leverage(self, leverage: Array) -> None:
-        same(leverage, self.w * self._spread(self.design(self.data.X)), "hᵢ = wᵢxᵢᵀ(XᵀWX)⁺xᵢ")
-
-    def check_prediction_variance(self, variance: Array, X: Array) -> None:
-        rows = self.new_rows(X)
-        require(
-            not times(rows, self.get("kernel")).any(), "only a unique prediction has a variance"
-        )
-        due = (1 + self._spread(rows)) * self.scalar("sigma2")
-        same(variance, due.reshape(np.shape(X)[:-1]), "the variance is σ²(1 + x₀ᵀ(XᵀWX)⁻¹x₀)")
-
-    def check_nested_f(self, f: Array, dropped: Array) -> None:
-        same(f, self._f(*self._without(dropped)), "F compares the fit with the smaller one")
-
-    def check_nested_p(self, p: Array, dropped: Array) -> None:
-        rss, smaller = self._without(dropped)
-        due = self._tail(self._f(rss, smaller), self.design_rank - smaller)
-        same(p, due, "p is the tail of F")
-
-    @property
-    def _defined(self) -> bool:
-        return self.df > 0 and self.design_rank == self.q
-
-    @property
-    def _tested(self) -> bool:
-        return self._defined and self.scalar("rss") > 0
-
-    def _variances(self) -> Any:
-        """Use the exact inverse if the solver has found it, and else balls."""
-        if "unscaled" in vars(self.answer):
-            return self.get("unscaled").diagonal() * self.scalar("sigma2")
-        G, identity = self.gram[: self.q, : self.q], np.eye(self.q, dtype=int)
-        inverse = arb_mat(G.tolist()).solve(arb_mat(identity.tolist()), nonstop=True)
-        return np.array([inverse[j, j] for j in range(self.q)]) * self.scalar("sigma2")
-
-    def _tail(self, f: Any, lost: int) -> Any:
-        """Arb widens a ball greatly here. In logarithms the tail falls at a rate below df/2."""
-        if isinstance(f, fmpq) or not f > 0:
-            return f_tail(f, lost, self.df)
-        return f_tail(f.mid(), lost, self.df) * (f / f.mid()) ** arb(0, self.df)
-
-    def _f(self, larger_rss: fmpq, smaller_rank: int) -> Any:
-        rss = self.scalar("rss")
-        return _ratio((larger_rss - rss) * self.df, rss * (self.design_rank - smaller_rank))
-
-    def _without(self, dropped: Array) -> tuple[fmpq, int]:
-        """Return the RSS and the rank of the smaller model."""
-        referee = Referee(self.gram, self.q, self.slopes, 0)
-        kept = tuple(j for j in range(self.p) if j not in np.ravel(dropped))
-        columns = referee.design(kept)
-        return referee.rss(kept), rank(self.gram.take(columns, 0).take(columns, 1))
-
-    def _spread(self, design: Array) -> Array:
-        """Return each ``xᵀ(XᵀWX)⁻¹x``. Whole numbers spare the gcds."""
-        parts = design[:, list(self.get("basis"))], self.get("unscaled")
-        (rows, across), (inverse, down) = (matrix(part).numer_denom() for part in parts)
-        sums = (as_array(rows) * as_array(rows * inverse)).sum(axis=1)
-        spread: Array = sums * fmpq(1, across * across * down)
-        return spread
+def _spread(problem: Model, X: Array, unscaled: Value, basis: tuple[int, ...]) -> Array:
+    """Return each ``xᵀ(XᵀWX)⁻¹x``. Whole numbers spare the gcds."""
+    parts = problem.design(X)[:, list(basis)], entries(unscaled)
+    (rows, across), (inverse, down) = (matrix(part).numer_denom() for part in parts)
+    sums = (as_array(rows) * as_array(rows * inverse)).sum(axis=1)
+    spread: Array = sums * fmpq(1, across * across * down)
+    return spread

@@ -1,4 +1,4 @@
-"""Standard errors, tests and intervals of least squares."""
+"""The statistics of a least-squares fit, in fractions or in balls."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx, fmpq
 
+from ...algorithms.least_norm import least_norm
 from ...algorithms.refinement import enclose_inverse
 from ...errors import InputError
 from ...exact.distributions import f_tail, t_quantile
 from ...exact.linalg import entries, identity, solve, zeros
-from ...exact.numbers import Array, array, matrix, rationals
+from ...exact.numbers import Array, matrix
 from ...exact.values import Deferred, Enclosed, Rational, elementwise, symbolic
-from ...gate import proved
-from ...rows.data import Data, Intercept
-from ..least_squares.solve import LeastSquares, from_gram, ols
-from . import check as statistics
+from ...rows.data import Data
+from ..least_squares.solve import Minimisers, from_gram
 
 FEWEST_TO_ENCLOSE = 16
 """With fewer coefficients the exact inverse costs no more than balls that hold it."""
@@ -25,20 +24,20 @@ FEWEST_BITS, MOST_BITS = 192, 1024
 """A rounding that is still open past the latter may be a tie, which takes fractions."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Inference(LeastSquares):
-    """The statistics of a fit, each computed on first use. One that is not defined is None.
+@dataclass(frozen=True, eq=False)
+class Statistics(Minimisers):
+    """Each statistic is computed on first use. One that is not defined is None."""
 
-    ``dataclasses.replace`` with another ``n``, ``centred`` or ``constant`` gives those of another
-    convention.
-    """
+    rows: int
+    null: Data
+    """The data whose RSS without slopes is TSS."""
+    constant: int
+    """The degrees of freedom that TSS gives up."""
+    _known_balls: dict[int, Any] = field(default_factory=dict)
 
-    n: int
-    """The number of rows of positive weight."""
-    centred: bool = field(repr=False)
-    """Whether ``tss`` is taken about the mean."""
-    constant: int = field(repr=False)
-    """The degrees of freedom that ``tss`` gives up: 1 with an intercept, else 0."""
+    @property
+    def n(self) -> int:
+        return self.rows
 
     @property
     def df(self) -> int:
@@ -46,12 +45,7 @@ class Inference(LeastSquares):
 
     @cached_property
     def tss(self) -> Rational:
-        data = self.data
-        if self.centred == (data.intercept != "none"):
-            return Rational(data.moments.yy[0, 0])
-        if not self.centred:
-            return Rational(data.gram[-1, -1])
-        return ols(data.X[:, :0], data.Y[:, 0], weights=data.weights, intercept="first").rss
+        return Rational(self.null.moments.yy[0, 0])
 
     @cached_property
     def sigma2(self) -> Rational | None:
@@ -73,7 +67,6 @@ class Inference(LeastSquares):
 
     @cached_property
     def unscaled(self) -> Rational:
-        """``(XᵀWX)⁻¹``. Without full rank, that of the columns in ``basis``."""
         gram, basis = self.data.gram, self.basis
         inverse = solve(gram.take(basis, 0).take(basis, 1), identity(self.rank))
         return Rational(inverse)
@@ -111,7 +104,6 @@ class Inference(LeastSquares):
 
     @cached_property
     def p(self) -> Enclosed | None:
-        """Two-sided, from Student's t on ``df`` degrees of freedom."""
         if self.t is None:
             return None
 
@@ -123,64 +115,41 @@ class Inference(LeastSquares):
 
     @cached_property
     def ci(self) -> Enclosed | None:
-        """The 95% intervals, as a (low, high) row for each coefficient."""
         if self.stderr is None:
             return None
 
         def enclose() -> Any:
             b, variances = self._estimates()
-            return b[:, None] + np.outer(_roots(variances) * t_quantile(self.df), [-1, 1])
+            return b[:, None] + np.outer(_roots(variances) * self.quantile, [-1, 1])
 
         return Enclosed((len(self.coef), 2), enclose)
 
+    @property
+    def quantile(self) -> arb:
+        return t_quantile(self.df)
+
     @cached_property
     def leverage(self) -> Rational:
-        data = self.data
-        leverage = self._spread(data.design(data.X)[:, self.basis])
-        if data.weights is not None:
-            leverage *= rationals(data.weights)
-        return Rational(leverage)
+        leverage = self._spread(self.data.X)
+        return Rational(leverage if self.data.weights is None else leverage * self.data.w)
 
-    def prediction_variance(self, X: Any) -> Rational:
-        """Return ``σ²(1 + x₀ᵀ(XᵀWX)⁻¹x₀)`` for a new row of weight 1, or for each of a matrix.
+    def prediction_variance(self, X: Array) -> Rational:
+        return Rational((1 + self._spread(X)) * self._rss / self.df)
 
-        >>> ols_inference([0, 1, 2], [1, 2, 2], intercept="first").prediction_variance([3])
-        5/9
-        """
-        prediction = self.predict(X)
-        if not np.all(prediction.unique):
-            row = np.argmin(prediction.unique)
-            raise InputError(f"row {row} of X has no unique prediction, and so no variance")
-        if not self.df:
-            raise InputError("σ² is not defined: there are no more rows than the rank")
-        rows = self.data.rows(X)[0][:, self.basis]
-        return Rational(((1 + self._spread(rows)) * self._rss / self.df).reshape(prediction.shape))
+    def nested_f(self, kept: list[int]) -> Rational:
+        return self._nested(kept)[0]
 
-    def nested_f(self, dropped: Any) -> Rational:
-        """Return the F statistic against the model without these columns of ``X``, from 0.
-
-        >>> ols_inference([0, 1, 2], [1, 2, 2], intercept="first").nested_f([0])
-        3
-        """
-        return self._nested(dropped)[0]
-
-    def nested_p(self, dropped: Any) -> Enclosed:
-        """Return the p-value of ``nested_f``."""
-        f, lost = self._nested(dropped)
+    def nested_p(self, kept: list[int]) -> Enclosed:
+        f, lost = self._nested(kept)
         return Enclosed((), lambda: f_tail(f.entries().item(), lost, self.df))
 
-    def _nested(self, dropped: Any) -> tuple[Rational, int]:
-        data = self.data
-        columns, named = range(data.X.shape[1]), list(rationals(array("dropped", dropped)).flat)
-        for j in named:
-            if j not in columns:
-                raise InputError(f"dropped: X has {len(columns)} columns, and none is number {j}")
-        X = data.X.copy()
-        X[:, [j for j in columns if j in named]] *= 0
-        smaller = ols(X, data.Y[:, 0], weights=data.weights, intercept=data.intercept)
-        if not (lost := self.rank - smaller.rank):
+    def _nested(self, kept: list[int]) -> tuple[Rational, int]:
+        moments = self.data.moments
+        xy = moments.xy[kept]
+        b, independent, _ = least_norm(moments.xx[kept][:, kept], xy)
+        if not (lost := self.rank - len(independent) - (self.data.intercept != "none")):
             raise InputError("dropped: the model is the same without those columns")
-        if (f := self._f(smaller.rss.entries().item(), lost)) is None:
+        if (f := self._f(moments.yy[0, 0] - (xy * b).sum(), lost)) is None:
             raise InputError("F is not defined: the fit leaves no residual")
         return f, lost
 
@@ -210,7 +179,7 @@ class Inference(LeastSquares):
     def _balls(self, bits: int) -> tuple[Array, Array, arb] | None:
         if self.rank < FEWEST_TO_ENCLOSE or (bits := max(bits, FEWEST_BITS)) > MOST_BITS:
             return None
-        known = vars(self).setdefault("_known_balls", {})
+        known = self._known_balls
         if bits not in known:
             with ctx.workprec(bits):
                 known[bits] = enclose_inverse(self.data.gram)
@@ -232,9 +201,9 @@ class Inference(LeastSquares):
         variances: Array = self.unscaled.entries().diagonal() * (self._rss / self.df)
         return variances
 
-    def _spread(self, rows: Array) -> Array:
+    def _spread(self, X: Array) -> Array:
         """Return ``xᵀ(XᵀWX)⁻¹x`` for each row, in whole numbers until the last step."""
-        whole, unit = matrix(rows).numer_denom()
+        whole, unit = matrix(self.data.design(X)[:, self.basis]).numer_denom()
         inverse, denominator = matrix(self.unscaled.entries()).numer_denom()
         sums = (entries(whole * inverse) * entries(whole)).sum(axis=1)
         spread: Array = sums * fmpq(1, denominator * unit**2)
@@ -251,21 +220,8 @@ class Inference(LeastSquares):
         return tss
 
 
-@proved(statistics.Inference)
-def ols_inference(
-    X: Any, y: Any, *, weights: Any = None, intercept: Intercept = "none"
-) -> Inference:
-    """Fit one output by least squares, and offer the statistics of the fit.
-
-    >>> fit = ols_inference([0, 1, 2], [1, 2, 2], intercept="first")
-    >>> fit.sigma2, fit.r2, fit.leverage, fit.stderr[1].exact
-    (1/6, 3/4, [5/6, 1/3, 5/6], sqrt(3)/6)
-    """
-    data, constant = Data.read(X, y, weights, intercept), intercept != "none"
-    if data.many:
-        raise InputError(f"y must be a vector for inference; its shape is {data.Y.shape}")
-    n = len(data.X) if data.weights is None else int(np.count_nonzero(data.weights))
-    return Inference(**vars(from_gram(data)), n=n, centred=constant, constant=int(constant))
+def statistics(data: Data, rows: int, null: Data, constant: int) -> Statistics:
+    return Statistics(**vars(from_gram(data)), rows=rows, null=null, constant=constant)
 
 
 def _roots(values: Array) -> Array:

@@ -1,85 +1,60 @@
-"""Audits of least squares, plain and on the powers of ``x``."""
+"""Checks of least squares. They work on the data as given, with no centring."""
 
 from typing import Any
 
 import numpy as np
+from flint import arb
 
-from ...checks import require, same
-from ...checks.audit import Audit, Fit
-from ...checks.matrices import rank, rank_at_least, same_product, times
-from ...exact.numbers import Array, rationals
-from ..penalised.check import NonNegative
-
-
-class LeastSquares(Fit):
-    def check_coef(self, coef: Array) -> None:
-        coef, q = self.outputs(coef, self.q), self.q
-        if self._interpolates:
-            same_product(self.span, coef, self.data.Y[self.counted], "Xb = y")
-            slopes = coef.copy()
-            slopes[self.ones] = 0
-            require(rank_at_least(self.span, slopes.T) <= self.n, "b is in the span of the rows")
-        else:
-            same_product(self.gram[:q, :q], coef, self.gram[:q, q:], "XᵀWXb = XᵀWy")
-            self.require_shortest(coef)
-
-    def check_rss(self, rss: Array) -> None:
-        if self._interpolates:
-            return require(not self.outputs(rss).any(), "independent rows are fitted exactly")
-        return super().check_rss(rss)
-
-    @property
-    def _interpolates(self) -> bool:
-        return self.by_rows and self.n < self.q and self.design_rank == self.n
-
-    def require_shortest(self, coef: Array) -> None:
-        if self.design_rank < self.q:
-            overlaps = times(self.get("kernel")[self.slopes].T, coef[self.slopes])
-            require(not overlaps.any(), "the least-norm solution is orthogonal to the kernel")
-
-    def shape_of(self, name: str) -> tuple[int, ...]:
-        return (self.q, self.q - self.design_rank) if name == "kernel" else super().shape_of(name)
-
-    def check_min_norm(self, coef: Array) -> None:
-        self.check_coef(coef)
-
-    def check_unique(self, unique: bool) -> None:
-        same(unique, self.design_rank == self.q, "the minimiser is unique just at full rank")
-
-    def check_kernel(self, kernel: Array) -> None:
-        nullity = self.q - self.design_rank
-        require(kernel.shape == (self.q, nullity), "rank and nullity add up")
-        if nullity:
-            require(rank(kernel) == nullity, "the kernel vectors are independent")
-            require(not times(self.span, kernel).any(), "Xk = 0")
-
-    def admit(self, value: Any, check: Any, *arguments: Any) -> Any:
-        if check == self.check_predict:
-            X = np.asarray(arguments[0])
-            unique = (times(self.new_rows(X), self.get("kernel")) == 0).all(axis=1)
-            claim = "a prediction is unique just when x₀ is orthogonal to the kernel"
-            same(value.unique, unique.reshape(self.row_shape(X)), claim)
-        return super().admit(value, check, *arguments)
+from ...checks.compare import entries, same, same_product
+from ...checks.matrices import is_exact, rank, times
+from ...checks.regression import Regression
+from ...errors import require
+from ...exact.numbers import Array
+from ...exact.values import Value, elementwise
 
 
-def least_squares(answer: Any, given: dict[str, Any]) -> Audit:
-    return (NonNegative if given.get("positive") else LeastSquares)(answer, given)
+def coef(problem: Regression, claim: Array, witness: Any) -> None:
+    b, q = problem.outputs(claim, problem.q), problem.q
+    if witness.multipliers is None:
+        same_product(problem.gram[:q, :q], b, problem.gram[:q, q:], "XᵀWXb = XᵀWy")
+        shortest(problem, b, witness)
+    else:  # an exact fit is the shortest if the gradient of its norm is a combination of the rows
+        rows, gradient = problem.design(problem.data.X[problem.counted]), b.copy()
+        gradient[problem.ones] = 0
+        same_product(rows, b, problem.Y[problem.counted], "Xb = y")
+        same_product(rows.T, witness.multipliers, gradient, "b is in the span of the rows")
 
 
-class Polynomial(LeastSquares):
-    default_intercept = "first"
+def shortest(problem: Regression, b: Array, witness: Any) -> None:
+    if problem.rank < problem.q:
+        kernel(problem, directions := witness.kernel.entries())
+        overlaps = times(directions[problem.slopes].T, b[problem.slopes])
+        same(overlaps, 0 * overlaps, "the least-norm solution is orthogonal to the kernel")
 
-    def __init__(self, answer: Any, given: dict[str, Any]) -> None:
-        super().__init__(answer, given)
-        due = self._powers(self.given["x"])
-        same(rationals(self.data.X), due, "the columns are the powers of x")
 
-    def row_shape(self, X: Array) -> tuple[int, ...]:
-        return X.shape
+def rss(problem: Regression, claim: Array, coef: Value) -> None:
+    """As ``XᵀWr = 0``, RSS is ``rᵀW(y − Xm)`` for any ``m``. One near ``b`` keeps balls narrow."""
+    claim = problem.outputs(claim)
+    if problem.n <= problem.q and problem.rank == problem.n:
+        same(claim, np.zeros(len(claim), int), "independent rows are fitted exactly")
+    else:
+        b = problem.columns(coef, claim)
+        ends = np.vstack([b, -np.eye(b.shape[1], dtype=object)])
+        near = ends if is_exact(b) else elementwise(lambda x: arb(x).mid(), ends)
+        same(claim, (ends * times(problem.gram, near)).sum(axis=0), "RSS = rᵀWr")
 
-    def new_rows(self, X: Array) -> Array:
-        return self.design(self._powers(X))
 
-    def _powers(self, x: Array) -> Array:
-        columns = np.tile(np.reshape(x, (-1, 1)), int(self.given["degree"]))
-        return np.cumprod(columns, axis=1)
+def kernel_shape(problem: Regression) -> tuple[int, int]:
+    return problem.q, problem.q - problem.rank
+
+
+def kernel(problem: Regression, claim: Array) -> None:
+    require(claim.shape == kernel_shape(problem), "rank and nullity add up")
+    if claim.size:
+        require(rank(claim) == claim.shape[1], "the kernel vectors are independent")
+        require(not times(problem.span, claim).any(), "Xk = 0")
+
+
+def estimable(problem: Regression, claim: list[bool], kernel: Value, X: Array) -> None:
+    due = (times(problem.design(X), entries(kernel)) == 0).all(axis=1)
+    same(claim, due, "a prediction is unique just when x₀ is orthogonal to the kernel")

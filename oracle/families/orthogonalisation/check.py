@@ -1,62 +1,57 @@
-"""Audits of Gram–Schmidt and QR."""
+"""Checks of Gram–Schmidt and QR. If ``XᵀWX = ΓᵀDΓ`` and ``X = ZΓ``, then ``ZᵀWZ = D``."""
 
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 from flint import nmod_mat
 
-from ...checks import require, same
-from ...checks.audit import Audit
-from ...checks.matrices import PRIME, same_product
+from ...checks.compare import at_most, entries, same, same_product
+from ...checks.matrices import PRIME
+from ...checks.regression import Regression
+from ...errors import require
 from ...exact.numbers import Array, rationals
+from ...exact.values import Value
 
 
-class GramSchmidt(Audit):
-    """``XᵀWX = ΓᵀDΓ`` and ``X = ZΓ``, so that ``ZᵀWZ = D``."""
-
-    @cached_property
-    def _proof(self) -> Array:
-        Gamma: Array = self.raw("Gamma").entries()
-        squares, identity = self.raw("squares").entries(), np.eye(self.p, dtype=object)
-        require(squares.shape == (self.p,), "each column has a length")
-        same(np.tril(Gamma), identity, "Γ is unit upper triangular")
-        same(Gamma[squares == 0], identity[squares == 0], "Γ is zero where it is free")
-        G = self.gram[: self.p, : self.p]
-        same_product(Gamma.T * squares, Gamma, G, "ZᵀWZ is diagonal")
-        same_product(Gamma, self.raw("_inverse"), identity, "Z is XΓ⁻¹")
-        return Gamma
-
-    def check_Gamma(self, Gamma: Array) -> None:
-        require(np.array_equal(Gamma, self._proof), "Γ is the factor that was proved")
-
-    check_Γ = check_Gamma
-
-    def check_squares(self, _: Array) -> None:
-        self.release("Gamma")
-
-    def check_Z(self, Z: Array) -> None:
-        """Its fractions are long, so the product is tested modulo a prime if it can be."""
-        require(Z.shape == self.data.X.shape, "Z has the shape of X")
-        parts = Z, self._proof, rationals(self.data.X)
-        try:
-            left, right, due = (nmod_mat(part.tolist(), PRIME) for part in parts)
-        except ZeroDivisionError:
-            return self.check_balls(Z)
-        return require(left * right == due, "X = ZΓ")
-
-    def check_balls(self, Z: Array) -> None:
-        same_product(Z, self._proof, self.data.X, "X = ZΓ")
+def Gamma(problem: Regression, claim: Array, witness: Any) -> None:
+    D, identity = witness.squares.entries(), np.eye(problem.p, dtype=object)
+    require(D.shape == (problem.p,), "each column has a length")
+    same(np.tril(claim), identity, "Γ is unit upper triangular")
+    same(claim[D == 0], identity[D == 0], "Γ is zero where it is free")
+    same_product(claim.T * D, claim, problem.gram, "ZᵀWZ is diagonal")
 
 
-class QR(Audit):
-    def check_R(self, R: Array) -> None:
-        require(R.shape == (min(self.data.X.shape), self.p), "R is thin")
-        require((np.tril(R, -1) == 0).all(), "R is upper triangular")
-        leads = (next((entry for entry in row if entry != 0), 0) for row in R)
-        require(not any(lead < 0 for lead in leads), "each row of R starts above zero")
-        same_product(R.T, R, self.gram[: self.p, : self.p], "RᵀR = XᵀX")
+def squares(problem: Regression, claim: Array, Gamma: Value) -> None:
+    """The diagonal of ``ΓᵀDΓ`` determines ``D``, since ``Γ`` is unit triangular."""
+    factor, lengths = entries(Gamma), problem.gram.diagonal()
+    same_product(claim[None], factor * factor, lengths[None], "‖xⱼ‖² = Σ Γᵢⱼ²‖zᵢ‖²")
 
-    def check_Q(self, Q: Array) -> None:
-        R = self.get("R")
-        same_product(Q.T, Q, np.eye(len(R), dtype=object), "QᵀQ = I")
-        same_product(Q, R, self.data.X, "X = QR")
+
+def Z(problem: Regression, claim: Array, Gamma: Value, witness: Any) -> None:
+    """Its fractions are long, so the product is tested modulo a prime if it can be."""
+    require(claim.shape == problem.data.X.shape, "Z has the shape of X")
+    same_product(entries(Gamma), witness.inverse, np.eye(problem.p, dtype=object), "Z is XΓ⁻¹")
+    parts = claim, entries(Gamma), rationals(problem.data.X)
+    try:
+        left, right, due = (nmod_mat(part.tolist(), PRIME) for part in parts)
+    except ZeroDivisionError:
+        product(problem, claim, Gamma)
+    else:
+        require(left * right == due, "X = ZΓ")
+
+
+def product(problem: Regression, claim: Array, Gamma: Value) -> None:
+    same_product(claim, entries(Gamma), problem.data.X, "X = ZΓ")
+
+
+def R(problem: Regression, claim: Array) -> None:
+    require(claim.shape == (min(problem.data.X.shape), problem.p), "R is thin")
+    require((np.tril(claim, -1) == 0).all(), "R is upper triangular")
+    leads = [next((entry for entry in row if entry != 0), 0) for row in claim]
+    at_most(0, leads, "each row of R starts above zero")
+    same_product(claim.T, claim, problem.gram, "RᵀR = XᵀX")
+
+
+def Q(problem: Regression, claim: Array, R: Value) -> None:
+    same_product(claim.T, claim, np.eye(len(entries(R)), dtype=object), "QᵀQ = I")
+    same_product(claim, entries(R), problem.data.X, "X = QR")

@@ -4,10 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ....oracle.algorithms.active_set import minimise
-from ....oracle.algorithms.convex import ConvexFit
 from ....oracle.exact.numbers import Floats
 from ....oracle.exact.rounding import rounded
+from ....oracle.families.penalised import ConvexFit, minimise
 from ....oracle.rows.data import Data
 from ....oracle.rows.gram import gram
 from ..numerics import by_qr, norm

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ....oracle.algorithms.least_norm import spanning
-from ....oracle.exact.linalg import independent_columns, product
+from ....oracle.exact.linalg import product
 from ....oracle.exact.numbers import Floats, rationals
 from ....oracle.exact.rounding import rounded
+from ....oracle.families.least_squares import design_basis
 from ....oracle.rows.data import Data
 from ..budget import classify_singular
 from ..numerics import norm, relative
@@ -69,7 +69,7 @@ class PenalisedExam(CoefficientExam):
 
     def classify(self) -> Standard:
         if not (self.l2 or self.full_rank):
-            basis, _ = spanning(self.data, *independent_columns(self.data.moments.xx))
+            basis = design_basis(self.data)
             return classify_singular(self.A, list(basis), self.precision)
         standard = super().classify()
         if standard.class_ is Class.ORDINARY and not self._informative:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ....oracle.families.curves import solve as curves
+from ....oracle.families import curves
 from ....oracle.families.curves.solve import Scale
 from ...core.definition import RESPONSE, Argument
 from ...core.evidence import Mistake

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ....oracle.algorithms.least_norm import design_basis
 from ....oracle.exact.numbers import Floats
+from ....oracle.families.least_squares import design_basis
 from ...core.budget import classify, classify_singular
 from ...core.exams.coefficients import CoefficientExam, centred
 from ...core.numerics import norm, relative, singular_values

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ....oracle.exact.numbers import Floats
-from ....oracle.families.inference import Inference
+from ....oracle.families.inference import Inference, restated
 from ...core.numerics import correct_digits, norm, relative
 from ...core.problem import Arrays, MalformedError, form_of, reshaped
 from ...core.thresholds import BUDGET_FACTOR, Class, Standard
@@ -66,11 +66,11 @@ class InferenceExam(LeastSquaresExam):
         answer = self.answer
         tss = [answer]
         if not self.problem.options.ones:
-            tss += [replace(answer, centred=True, constant=constant) for constant in (1, 0)]
+            tss += [restated(answer, constant=constant) for constant in (1, 0)]
         variants: list[tuple[Inference, Iterable[str]]] = [(answer, KEYS)]
         variants += [(other, _OF_TSS) for other in tss[1:]]
         if (n := self.problem.extents["n"]) != answer.n:
-            variants += [(replace(x, n=n), _OF_N if x is answer else _OF_TSS) for x in tss]
+            variants += [(restated(x, n=n), _OF_N if x is answer else _OF_TSS) for x in tss]
         return variants
 
     def _slack(self, squares: float) -> float:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ....oracle.families.inference import restated
 from ...core.evidence import MIN_MISSES, Evidence, Mistake, Observation
 from ...core.problem import Arrays
 from ...core.thresholds import Class
@@ -51,7 +52,7 @@ def _divisor(text: str, df: Callable[[InferenceExam], int]) -> Mistake:
     def predict(exam: InferenceExam) -> Arrays | None:
         if df(exam) < 1:
             return None
-        other = replace(exam.answer, n=df(exam) + exam.answer.rank)
+        other = restated(exam.answer, n=df(exam) + exam.answer.rank)
         return exam.rounded(other, ("sigma2", "cov", "stderr", "t"))
 
     return _statistic(text, predict)

@@ -7,9 +7,8 @@ import numpy as np
 from flint import arb, fmpq
 
 from .... import oracle
-from ....oracle.checks.roots import length
 from ....oracle.exact.numbers import Array, rationals
-from ....oracle.exact.values import elementwise
+from ....oracle.exact.values import elementwise, length
 from ...core.claims import (
     admissible_part,
     asked_of,

@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ....oracle.algorithms.convex import ConvexFit
 from ....oracle.exact.numbers import Floats
+from ....oracle.families.penalised import ConvexFit
 from ...core.budget import classify
 from ...core.exams.coefficients import one_by_one
 from ...core.exams.convex import ConvexExam, thresholds

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....oracle.algorithms.least_norm import design_basis
 from ....oracle.errors import UndecidedError
 from ....oracle.exact.linalg import product
 from ....oracle.exact.numbers import Floats, rational, rationals
 from ....oracle.exact.rounding import rounded
+from ....oracle.families.least_squares import design_basis
 from ...core.budget import classify_singular
 from ...core.exams.coefficients import CoefficientExam, centred, with_intercept
 from ...core.numerics import by_qr, condition, norm, relative, singular_values

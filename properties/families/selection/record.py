@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from ....oracle.families.selection import solve as selection
-from ....oracle.families.selection import solve_stagewise as stagewise
+from ....oracle.families import selection
 from ...core.definition import DESIGN, RESPONSE, Argument
 from ...core.method import Method
 from ...generate.recipes import without
@@ -60,7 +59,7 @@ FORWARD_STAGEWISE = replace(
     name="forward-stagewise",
     summary="Each step adds ⟨xⱼ,r⟩/⟨xⱼ,xⱼ⟩ to the bⱼ of greatest abs⟨xⱼ,r⟩/‖xⱼ‖",
     arguments=(DESIGN, RESPONSE, _STEPS),
-    reference=stagewise.forward_stagewise,
+    reference=selection.forward_stagewise,
     exam=measure.StagewiseExam,
     laws=(laws.convergence, laws.steepest_step),
     mistakes=mistakes.FORWARD_STAGEWISE,
@@ -73,7 +72,7 @@ INCREMENTAL_STAGEWISE = replace(
     name="incremental-stagewise",
     summary="Each step adds eps·sign⟨xⱼ,r⟩ to the bⱼ of greatest abs⟨xⱼ,r⟩/‖xⱼ‖",
     arguments=(DESIGN, RESPONSE, Argument("eps"), _STEPS),
-    reference=stagewise.incremental_stagewise,
+    reference=selection.incremental_stagewise,
     laws=(laws.small_steps, laws.near_the_path),
     mistakes=mistakes.INCREMENTAL_STAGEWISE,
     borrows=(),

@@ -1,0 +1,140 @@
+"""The group lasso.
+
+With ``M_g = X_g X_gᵀ/p_g``, each minimiser has ``b_g = t_g·X_gᵀr`` for some ``t_g ≥ 0``, which is
+zero unless ``rᵀM_g r = λ²``. So if one ``M`` is a combination of others, with coefficients that add
+up to 1, the groups can tie for any ``y``. Duplicated columns do that. Such a group is left at zero.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from flint import arb, ctx, fmpq
+
+from ....algorithms.active_set import is_unique, minimise
+from ....algorithms.roots import FIRST_BITS, Root, descend, middle
+from ....enclosures.minimisers import enclose_group_lasso
+from ....errors import UndecidedError
+from ....exact.derived import derived
+from ....exact.linalg import identity, product, rank_up_to, solve, zeros
+from ....exact.numbers import Array
+from ....exact.values import Rational, Value, dyadic, elementwise, length
+from ....rows.data import Data
+from . import Part, Parts, fit_apart, lasso_part, moments
+from .penalties import Groups
+
+
+def fit(data: Data, positive: bool, lam: fmpq, labels: Array) -> Parts:
+    def solve(columns: Array, k: int) -> Part:
+        blocks = [np.flatnonzero(labels[columns] == g) for g in sorted(set(labels[columns]))]
+        return _Part(*moments(data, columns, k), blocks, lam, positive).solve()
+
+    return fit_apart(data, solve, labels[:, None] == labels)
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    G: Array
+    c: Array
+    blocks: list[Array]
+    lam: fmpq
+    positive: bool
+
+    def solve(self) -> Part:
+        G, c, blocks = self.G, self.c, self.blocks
+        if not self.lam or len(blocks) == len(c):
+            return lasso_part(G, c, self.lam, self.positive)
+        singles, b = np.array([block[0] for block in blocks if len(block) == 1], int), zeros(len(c))
+        lasso = lasso_part(G[np.ix_(singles, singles)], c[singles], self.lam, self.positive)
+        b[singles] = lasso.slopes.entries()
+        if exact := self._if_optimal(b):
+            return exact
+        tied = self._tied_groups()
+        slopes = self._enclose([block for g, block in enumerate(blocks) if g not in tied])
+        balls = slopes.entries(FIRST_BITS)
+        # Only short binary fractions can lie halfway between two floats, and defeat rounding.
+        if exact := self._if_optimal(elementwise(_shortened, balls)):
+            return exact
+        active = np.array([(balls[block] != 0).any() for block in blocks])
+        idle = np.array([(balls[block] == 0).all() for block in blocks])
+        if not all(active[mix < 0].all() for mix in tied.values()):
+            raise UndecidedError("lam is too near a knot of groups that tie")
+        return Part(slopes, unique=all(idle[mix > 0].any() for mix in tied.values()))
+
+    def _if_optimal(self, b: Array) -> Part | None:
+        """Return these fractions if they are a minimiser. The ``t`` of all those solve a lasso."""
+        pulls, tight = self.c - self.G @ b, []
+        pulls[(pulls < 0) & self.positive] = fmpq(0)
+        for block in self.blocks:
+            excess = pulls[block] @ pulls[block] - self.lam**2 * len(block)
+            if excess > 0:
+                return None
+            tight += [block] * (excess == 0)
+        U = zeros(len(b), len(tight))
+        for i, block in enumerate(tight):
+            U[block, i] = pulls[block]
+        costs = (U * U).sum(axis=0)
+        t = b @ U / costs
+        if (t < 0).any() or (U @ t != b).any():
+            return None
+        programme = product(U.T, product(self.G, U)), self.c @ U, costs, np.full(len(tight), True)
+        return Part(Rational(b), is_unique(*programme, t))
+
+    def _tied_groups(self) -> dict[int, Array]:
+        """Return the groups to leave at zero, each with its ``M`` as a combination of the rest."""
+        G, count = self.G, len(self.blocks)
+        if rank_up_to(G, len(G)) == len(G):
+            return {}
+        squares, shares = G * G, zeros(len(G), count)
+        if self.positive:  # (xᵀr)₊² is a multiple of another such only if the columns are parallel
+            squares[(G < 0) | (squares != np.outer(G.diagonal(), G.diagonal()))] = fmpq(0)
+        for g, block in enumerate(self.blocks):
+            shares[block, g] = fmpq(1, len(block))
+        K = product(shares.T, product(squares, shares))  # the inner products of the M
+        first = {tuple(row): g for g, row in reversed(list(enumerate(K)))}
+        units, distinct = identity(count), sorted(first.values())
+        tied = {g: units[first[tuple(row)]] for g, row in enumerate(K) if g not in distinct}
+        if rank_up_to(K, len(distinct)) < len(distinct) and (basis := self._vertex(K, distinct)):
+            mixes = zeros(count, count)
+            mixes[basis] = solve(K[np.ix_(basis, basis)], K[basis])
+            for g, mix in enumerate(mixes.T):
+                if g not in basis and mix.sum() == 1 and K[g] @ mix == K[g, g]:
+                    tied[g] = mix
+        return tied
+
+    def _vertex(self, K: Array, distinct: list[int]) -> list[int]:
+        """Return groups with independent ``M`` that seem to give the fit by themselves."""
+        with ctx.workprec(2 * FIRST_BITS):
+            penalty = Groups([self.blocks[g] for g in distinct], self.lam)
+            b = descend(self.G, self.c, penalty, self.positive, middle(0 * self.c))
+            t = np.array([dyadic((length(b[i]) * arb(len(i)).sqrt()).mid()) for i in self.blocks])
+        used = np.flatnonzero(t)
+        K, everywhere = K[np.ix_(used, used)], np.full(len(used), True)
+        basis: list[int] = used[
+            minimise(K, K @ t[used], zeros(len(used)), everywhere) != 0
+        ].tolist()
+        return basis
+
+    def _enclose(self, kept: list[Array]) -> Value:
+        """Enclose the only minimiser that uses no other groups."""
+        columns = np.concatenate(kept)
+        blocks = np.split(np.arange(len(columns)), np.cumsum([*map(len, kept[:-1])], dtype=int))
+        G, c = self.G[np.ix_(columns, columns)], self.c[columns]
+        search = partial(descend, G, c, Groups(blocks, self.lam), self.positive)
+        prove = partial(enclose_group_lasso, G, c, blocks, self.lam, self.positive)
+
+        def spread(values: Array) -> Array:
+            slopes = zeros(len(self.c))
+            slopes[columns] = values
+            return slopes
+
+        return derived(spread, Root(search, prove, zeros(len(c))))
+
+
+def _shortened(ball: arb | fmpq) -> fmpq:
+    """Round to about 100 bits, or to zero if the ball holds it."""
+    if isinstance(ball, fmpq) or ball.contains(0):
+        return fmpq(0)
+    mantissa, exponent = ball.mid().man_exp()
+    unit = fmpq(2) ** (int(exponent) + mantissa.bit_length() - 100)
+    return (dyadic(ball.mid()) / unit + fmpq(1, 2)).floor() * unit

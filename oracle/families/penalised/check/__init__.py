@@ -1,0 +1,75 @@
+"""Checks of ridge, the lasso and their kin. They work on the data as given, with no centring."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from ....checks import fits
+from ....checks.compare import entries, same
+from ....checks.cones import is_only, l1_moves
+from ....checks.matrices import rank
+from ....checks.regression import Regression
+from ....errors import require
+from ....exact.numbers import Array, matrix
+from ....exact.values import Value
+from ....rows.terms import Terms
+
+
+@dataclass(frozen=True, eq=False)
+class Penalised(Regression):
+    terms: Terms
+
+    def programmes(self, coef: Array) -> Iterator[tuple[Array, Array, Array, Array, Array]]:
+        """Yield the arguments of ``fits.optimal`` for each output. The intercept is free."""
+        q, terms = self.q, self.terms
+        G, sloped = self.gram[:q, :q].copy(), np.zeros(q, bool)
+        sloped[self.slopes] = True
+        if terms.l2:
+            G[sloped, sloped] += terms.l2
+        for k, b in enumerate(coef.T):
+            penalties, kept = np.zeros(q, object), np.ones(q, bool)
+            penalties[self.slopes], kept[self.slopes] = terms.l1[:, k], terms.allowed[:, k]
+            require(not b[~kept].any(), "bⱼ = 0 in the columns left out")
+            c, bounded = self.gram[:q, q + k], sloped & terms.positive
+            yield G[kept][:, kept], c[kept], penalties[kept], bounded[kept], b[kept]
+
+
+def coef(problem: Penalised, claim: Array) -> None:
+    for programme in problem.programmes(problem.outputs(claim, problem.q)):
+        fits.optimal(*programme)
+
+
+def floats(problem: Penalised, proof: Any) -> None:
+    fits.floats(problem, proof, problem.terms)
+
+
+def unique(problem: Penalised, claim: bool, coef: Value) -> None:
+    due = bool(problem.terms.l2) or problem.rank == problem.q
+    due = due or all(
+        is_only(G, *l1_moves(b, c - G @ b, penalties, bounded))
+        for G, c, penalties, bounded, b in problem.programmes(problem.columns(coef))
+    )
+    same(claim, due, "unique says whether another minimiser exists")
+
+
+def objective(problem: Penalised, claim: Array, coef: Value, rss: Value) -> None:
+    b, terms = problem.columns(coef)[problem.slopes], problem.terms
+    twice = problem.outputs(entries(rss)) + (2 * terms.l1 * abs(b) + terms.l2 * b * b).sum(axis=0)
+    due = twice / 2 if terms.halved else twice
+    same(problem.outputs(claim), due, "the objective is that of coef")
+
+
+def df(problem: Penalised, claim: Array, coef: Value) -> None:
+    """It is ``tr X(XᵀX + λI)⁻¹Xᵀ`` on the active columns, and so their rank for the lasso."""
+    terms, used = problem.terms, problem.columns(coef)[problem.slopes] != 0
+    free = terms.allowed & (terms.l1 == 0) & (not terms.positive)
+    for got, active in zip(problem.outputs(claim), (free | used).T, strict=True):
+        G = problem.centred[0][active][:, active]
+        due = fmpq(len(G) if terms.l2 else rank(G))
+        if terms.l2:
+            inverse = matrix(G + terms.l2 * np.eye(len(G), dtype=object)).inv()
+            due -= terms.l2 * sum(inverse[j, j] for j in range(len(G)))
+        same(got, due + len(problem.ones), "df is the trace of the hat matrix")
