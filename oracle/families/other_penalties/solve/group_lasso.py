@@ -6,7 +6,9 @@ up to 1, the groups can tie for any ``y``. Duplicated columns do that. Such a gr
 """
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
+from typing import Any
 
 import numpy as np
 from flint import arb, ctx, fmpq
@@ -17,7 +19,7 @@ from ....enclosures.minimisers import enclose_group_lasso
 from ....errors import UndecidedError
 from ....exact.derived import derived
 from ....exact.linalg import identity, product, rank_up_to, solve, zeros
-from ....exact.numbers import Array
+from ....exact.numbers import Array, rational
 from ....exact.values import Rational, Value, dyadic, elementwise, length
 from ....rows.data import Data
 from . import Part, Parts, fit_apart, lasso_part, moments
@@ -50,7 +52,12 @@ class _Part:
         if exact := self._if_optimal(b):
             return exact
         tied = self._tied_groups()
-        slopes = self._enclose([block for g, block in enumerate(blocks) if g not in tied])
+        try:
+            slopes = self._enclose([block for g, block in enumerate(blocks) if g not in tied])
+        except UndecidedError:  # groups may also tie by chance, for this y alone
+            if exact := self._if_optimal(self._from_rational_pulls()):
+                return exact
+            raise
         balls = slopes.entries(FIRST_BITS)
         # Only short binary fractions can lie halfway between two floats, and defeat rounding.
         if exact := self._if_optimal(elementwise(_shortened, balls)):
@@ -61,23 +68,29 @@ class _Part:
             raise UndecidedError("lam is too near a knot of groups that tie")
         return Part(slopes, unique=all(idle[mix > 0].any() for mix in tied.values()))
 
-    def _if_optimal(self, b: Array) -> Part | None:
-        """Return these fractions if they are a minimiser. The ``t`` of all those solve a lasso."""
-        pulls, tight = self.c - self.G @ b, []
-        pulls[(pulls < 0) & self.positive] = fmpq(0)
-        for block in self.blocks:
-            excess = pulls[block] @ pulls[block] - self.lam**2 * len(block)
-            if excess > 0:
-                return None
-            tight += [block] * (excess == 0)
-        U = zeros(len(b), len(tight))
+    def _along(self, pulls: Array) -> tuple[Array, tuple[Array, Array, Array, Array]]:
+        """Return ``X_gᵀr`` for each tight group, in columns, and the lasso that the ``t`` solve."""
+        tight = [block for block in self.blocks if self._excess(pulls, block) == 0]
+        U = zeros(len(pulls), len(tight))
         for i, block in enumerate(tight):
-            U[block, i] = pulls[block]
-        costs = (U * U).sum(axis=0)
-        t = b @ U / costs
+            U[block, i] = self._upward(pulls[block])
+        costs, bounded = (U * U).sum(axis=0), np.full(len(tight), True)
+        return U, (product(U.T, product(self.G, U)), self.c @ U, costs, bounded)
+
+    def _upward(self, pulls: Array) -> Array:
+        return pulls * (1 * (pulls > 0)) if self.positive else pulls
+
+    def _excess(self, pulls: Array, block: Array) -> Any:
+        return sum(self._upward(pulls[block]) ** 2) - self.lam**2 * len(block)
+
+    def _if_optimal(self, b: Array) -> Part | None:
+        pulls = self.c - self.G @ b
+        if any(self._excess(pulls, block) > 0 for block in self.blocks):
+            return None
+        U, programme = self._along(pulls)
+        t = b @ U / programme[2]
         if (t < 0).any() or (U @ t != b).any():
             return None
-        programme = product(U.T, product(self.G, U)), self.c @ U, costs, np.full(len(tight), True)
         return Part(Rational(b), is_unique(*programme, t))
 
     def _tied_groups(self) -> dict[int, Array]:
@@ -105,8 +118,7 @@ class _Part:
     def _vertex(self, K: Array, distinct: list[int]) -> list[int]:
         """Return groups with independent ``M`` that seem to give the fit by themselves."""
         with ctx.workprec(2 * FIRST_BITS):
-            penalty = Groups([self.blocks[g] for g in distinct], self.lam)
-            b = descend(self.G, self.c, penalty, self.positive, middle(0 * self.c))
+            b = self._descend([self.blocks[g] for g in distinct])
             t = np.array([dyadic((length(b[i]) * arb(len(i)).sqrt()).mid()) for i in self.blocks])
         used = np.flatnonzero(t)
         K, everywhere = K[np.ix_(used, used)], np.full(len(used), True)
@@ -114,6 +126,17 @@ class _Part:
             minimise(K, K @ t[used], zeros(len(used)), everywhere) != 0
         ].tolist()
         return basis
+
+    def _descend(self, blocks: list[Array]) -> Array:
+        return descend(self.G, self.c, Groups(blocks, self.lam), self.positive, middle(0 * self.c))
+
+    def _from_rational_pulls(self) -> Array:
+        """Guess that ``Xᵀr``, which all minimisers share, is short fractions."""
+        with ctx.workprec(2 * FIRST_BITS):
+            pulls = elementwise(_short_fraction, self.c - self.G @ self._descend(self.blocks))
+        U, programme = self._along(pulls)
+        b: Array = U @ minimise(*programme) + zeros(len(pulls))
+        return b
 
     def _enclose(self, kept: list[Array]) -> Value:
         """Enclose the only minimiser that uses no other groups."""
@@ -138,3 +161,8 @@ def _shortened(ball: arb | fmpq) -> fmpq:
     mantissa, exponent = ball.mid().man_exp()
     unit = fmpq(2) ** (int(exponent) + mantissa.bit_length() - 100)
     return (dyadic(ball.mid()) / unit + fmpq(1, 2)).floor() * unit
+
+
+def _short_fraction(ball: arb) -> fmpq:
+    middle = dyadic(ball.mid())
+    return rational(Fraction(int(middle.p), int(middle.q)).limit_denominator(2**80))
