@@ -80,9 +80,9 @@ def group_lasso(
 ) -> CurvedFit:
     """Minimise ``½‖y − Xb‖² + lam·Σ √p_g ‖b_g‖``. ``groups`` numbers or names each column's group.
 
-    >>> group_lasso(np.eye(3), [3, 3, 1], [0, 0, 1], 2).coef
+    >>> group_lasso([[1, 0, 0], [0, 1, 0], [0, 0, 1]], [3, 3, 1], [0, 0, 1], 2).coef
     [1, 1, 0]
-    >>> group_lasso(np.eye(2), [2, 0], [7, 7], 1).coef  # 2 − √2
+    >>> group_lasso([[1, 0], [0, 1]], [2, 0], [7, 7], 1).coef  # 2 − √2
     ≈[0.58578644, 0.        ]
     """
     data, penalty = Data.read(X, y, weights, intercept), read_penalty("lam", lam)
@@ -111,6 +111,7 @@ def scad(
     The answer may be only a local minimiser; ``is_global`` says which it is. ``optimum="global"``
     refuses such a problem, and ``optimum="local"`` spares the search of every piece.
 
+    >>> import numpy as np
     >>> fit = scad(np.eye(4), ["1/2", "3/2", "5/2", 4], 1, 3)
     >>> fit.coef, fit.is_global
     ([0, 1/2, 2, 4], True)

@@ -304,6 +304,14 @@ def test_groups_that_share_duplicated_columns(columns, groups, positive, rng):
         assert not fit.unique
 
 
+def test_groups_that_tie_only_on_these_data():
+    X = [[-2, -2, 2, -2, -2], [2, -1, 2, -1, 2]]
+    assert not oracle.group_lasso(X, [-4, 2], [0, 0, 1, 1, 2], 2).unique
+    held = oracle.group_lasso([[1, 0, 1, 0], [0, 1, 0, 2]], [3, -1], [0, 0, 1, 1], 1, positive=True)
+    assert floats(held.fitted) == pytest.approx([3 - 2**0.5, 0])
+    assert not held.unique
+
+
 def test_scad_on_many_columns_with_a_duplicate():
     X = 2 * np.eye(7) + np.eye(7, k=1) / 8
     y = X @ [0.75, 2.25, 5, 5, 5, 5, 5]

@@ -51,7 +51,9 @@ class _Part:
         b[singles] = lasso.slopes.entries()
         if exact := self._if_optimal(b):
             return exact
-        tied = self._tied_groups()
+        singular = rank_up_to(G, len(G)) < len(G)
+        held = self._held_at_zero() if singular and self.positive else np.zeros(len(G), bool)
+        tied = self._tied_groups(held) if singular else {}
         try:
             slopes = self._enclose([block for g, block in enumerate(blocks) if g not in tied])
         except UndecidedError:  # groups may also tie by chance, for this y alone
@@ -64,7 +66,8 @@ class _Part:
             return exact
         active = np.array([(balls[block] != 0).any() for block in blocks])
         idle = np.array([(balls[block] == 0).all() for block in blocks])
-        if not all(active[mix < 0].all() for mix in tied.values()):
+        signs_hold = ((c[held] - G[held] @ balls) < 0).all()
+        if not (signs_hold and all(active[mix < 0].all() for mix in tied.values())):
             raise UndecidedError("lam is too near a knot of groups that tie")
         return Part(slopes, unique=all(idle[mix > 0].any() for mix in tied.values()))
 
@@ -93,16 +96,20 @@ class _Part:
             return None
         return Part(Rational(b), is_unique(*programme, t))
 
-    def _tied_groups(self) -> dict[int, Array]:
+    def _held_at_zero(self) -> Array:
+        """Mark the columns that seem to pull against ``b ≥ 0``. They add nothing to an ``M``."""
+        with ctx.workprec(2 * FIRST_BITS):
+            held: Array = self.c - self.G @ self._descend(self.blocks) < -self.lam / 2**60
+        return held
+
+    def _tied_groups(self, held: Array) -> dict[int, Array]:
         """Return the groups to leave at zero, each with its ``M`` as a combination of the rest."""
         G, count = self.G, len(self.blocks)
-        if rank_up_to(G, len(G)) == len(G):
-            return {}
         squares, shares = G * G, zeros(len(G), count)
         if self.positive:  # (xᵀr)₊² is a multiple of another such only if the columns are parallel
             squares[(G < 0) | (squares != np.outer(G.diagonal(), G.diagonal()))] = fmpq(0)
         for g, block in enumerate(self.blocks):
-            shares[block, g] = fmpq(1, len(block))
+            shares[block[~held[block]], g] = fmpq(1, len(block))
         K = product(shares.T, product(squares, shares))  # the inner products of the M
         first = {tuple(row): g for g, row in reversed(list(enumerate(K)))}
         units, distinct = identity(count), sorted(first.values())
