@@ -14,10 +14,9 @@ from typing import Any
 import numpy as np
 
 from lsqcert import oracle
+from lsqcert.oracle.answer import UNCHECKED
 
 SOLVERS = {name: f for name in dir(oracle) if inspect.isfunction(f := getattr(oracle, name))}
-UNCHECKED = {"data", "terms", "searches"}
-"""What an answer keeps of its question and its search. These claim nothing."""
 HADAMARD = np.kron(np.kron(H := np.array([[1.0, 1], [1, -1]]), H), H)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx, fmpq
 
+from ..oracle.answer import UNCHECKED
 from ..oracle.errors import InputError, unknown
 from ..oracle.exact.numbers import Array, objects, rational
 from ..oracle.exact.values import Value, dyadic, elementwise
@@ -63,7 +64,7 @@ def ask(
     if isinstance(answer, Mapping):
         names, get = list(answer), answer.__getitem__
     else:
-        hidden = [f.name for f in _declared(answer) if not f.repr]
+        hidden = UNCHECKED | {f.name for f in _declared(answer) if not f.repr}
         names = [name for name in dir(answer) if name[0] != "_" and name not in hidden]
         get = partial(getattr, answer)
     return {name: partial(_field, get, name, approximate) for name in names}

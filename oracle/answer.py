@@ -26,6 +26,9 @@ T = TypeVar("T")
 P = ParamSpec("P")
 Check: TypeAlias = Callable[..., None]
 
+UNCHECKED = frozenset({"data", "terms", "searches"})
+"""What an answer keeps of its question and its search. These claim nothing."""
+
 WITNESS = object()
 """Stands for the unproved solution, for a check that takes a witness such as a dual point."""
 

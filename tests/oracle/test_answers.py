@@ -13,7 +13,7 @@ from flint import arb, ctx, fmpq
 from lsqcert import oracle
 from lsqcert.oracle import Enclosed, InputError, ProofError, Rational, UndecidedError, Value
 from lsqcert.oracle.algorithms.simplex import maximise
-from lsqcert.oracle.answer import Field
+from lsqcert.oracle.answer import UNCHECKED, Field
 from lsqcert.oracle.checks.cones import only_zero, reachable
 from lsqcert.oracle.checks.matrices import PRIME
 
@@ -89,7 +89,7 @@ def test_every_field_is_refused_when_it_is_slightly_wrong(solver, forged):
 @pytest.mark.parametrize("solver", sorted(PROBES["SOLVERS"].keys() - {"householder", "lasso_grid"}))
 def test_all_else_in_an_answer_is_accounted_for(solver):
     """The rest is the question, other answers, other names for fields, and the calls below."""
-    question, answers = {"data", "terms", "scales", "searches"}, {"ols", "selection", "nearby"}
+    question, answers = UNCHECKED | {"scales"}, {"ols", "selection", "nearby"}
     known = question | answers | {"min_norm", "Γ", "unique"} | {name for _, name, _ in CALLS}
     for probe in PROBES["probes"](solver, 3):
         answer = probe.solve()
