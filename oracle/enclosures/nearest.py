@@ -79,9 +79,6 @@ class Nearest:
     table: Table
     penalty: Penalty | None
 
-    def __array__(self, dtype: object = None, copy: bool | None = None) -> Floats:
-        return self.coef.copy()
-
 
 def prove(table: Table, coef: Floats, inverse: Floats, penalty: Penalty | None) -> Nearest | None:
     return Nearest(coef, table, penalty) if is_nearest(table, coef, inverse, penalty) else None

@@ -24,6 +24,13 @@ MAX_QUESTION_BITS = 2**15
 """The precision at which a question about enclosures is given up."""
 
 
+UNDERFLOW = fmpq(1, 2**20_000)
+"""An enclosure that holds zero and lies within this of it is rounded to zero.
+
+No ball proves that a number is zero, and mpmath has no least float. Every other format does.
+"""
+
+
 class Value(ABC):
     """A real scalar, vector or matrix that is known exactly.
 
@@ -49,20 +56,27 @@ class Value(ABC):
 
     @cached_property
     def exact(self) -> Any:
-        """A SymPy number, or a SymPy matrix. A vector is a column."""
+        """A SymPy number or matrix, or past two axes a SymPy array. A vector is a column."""
         import sympy
 
         entries = self._symbolic()
         if not self.shape:
             return entries.item()
+        if len(self.shape) > 2:
+            return sympy.ImmutableDenseNDimArray(list(entries.flat), self.shape)
         rows, columns = (*self.shape, 1)[:2]
         return sympy.ImmutableMatrix(rows, columns, list(entries.flat))
 
     def mpmath(self, digits: int = 50) -> Any:
-        """Return an mpmath number or matrix, correctly rounded at a precision of ``digits``."""
+        """Return an mpmath number or matrix, correctly rounded at a precision of ``digits``.
+
+        Past two axes the result is a list of such, along the first axis.
+        """
         import mpmath
 
         check_digits(digits)
+        if len(self.shape) > 2:
+            return [part.mpmath(digits) for part in self]
         bits = mpmath.libmp.dps_to_prec(digits)
 
         def nearest(value: fmpq) -> Any:
@@ -234,7 +248,11 @@ class Enclosed(HoldsFunctions, Value):
         bits = 128
         while bits <= MAX_BITS:
             with suppress(UndecidedError):
-                low, high = (rounding(end.entries()) for end in self.interval(bits))
+                low, high = (end.entries() for end in self.interval(bits))
+                if bits >= MAX_QUESTION_BITS:
+                    zero = (low <= 0) & (high >= 0) & (high - low < UNDERFLOW)
+                    low, high = (np.where(zero, np.array(fmpq(0)), end) for end in (low, high))
+                low, high = rounding(low), rounding(high)
                 if np.array_equal(low, high):
                     return high
             bits *= 4

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache
 
 import numpy as np
 
@@ -80,15 +80,6 @@ def _in_fractions(data: Data) -> Minimisers:
     return Minimisers(data, Rational(coef), Rational(rss), Rational(kernel), basis)
 
 
-@dataclass
-class _Later:
-    find: Callable[[], Minimisers]
-
-    @cached_property
-    def fit(self) -> Minimisers:
-        return self.find()
-
-
 def _of_full_rank(
     data: Data,
     find: Callable[[], Minimisers],
@@ -97,9 +88,9 @@ def _of_full_rank(
     nearest: Callable[[], Nearest] | None = None,
 ) -> Minimisers:
     """Return a fit that is proved unique, and leave the rest of the work until it is needed."""
-    later, shape = _Later(find), data.shape
-    coef = Deferred(shape, lambda: later.fit.coef, coef_bounds, nearest)
-    rss, q = Deferred(shape[1:], lambda: later.fit.rss, rss_bounds), shape[0]
+    fit, shape = cache(find), data.shape
+    coef = Deferred(shape, lambda: fit().coef, coef_bounds, nearest)
+    rss, q = Deferred(shape[1:], lambda: fit().rss, rss_bounds), shape[0]
     return Minimisers(data, coef, rss, Rational(zeros(q, 0)), tuple(range(q)))
 
 

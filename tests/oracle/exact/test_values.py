@@ -8,6 +8,7 @@ import pytest
 import sympy
 from flint import arb, ctx, fmpq
 
+from lsqcert import oracle
 from lsqcert.oracle import Enclosed, Rational, UndecidedError, ols, qr
 
 widths = pytest.mark.parametrize("width", [np.float16, np.float32, np.float64, np.longdouble])
@@ -135,3 +136,27 @@ def test_the_rows_of_an_enclosure_share_one_computation():
     roots = Enclosed((2,), lambda: calls.append(1) or [arb(2).sqrt(), fmpq(3)], None)
     assert [float(root) for root in roots] == [2**0.5, 3]
     assert len(calls) == 1
+
+
+def test_a_value_with_three_axes():
+    coefs = oracle.lasso_grid([[1], [2]], [[1, 2], [3, 4]], [1, 0]).coefs
+    assert (coefs.exact * 5).tolist() == [[[6, 9]], [[7, 10]]]
+    assert [matrix[0, 1] for matrix in coefs.mpmath(15)] == [1.8, 2]
+
+
+@pytest.mark.parametrize(
+    "zero",
+    [
+        lambda: oracle.logarithmic([3, 2], [4, 4]).b,
+        lambda: oracle.power([3, 2], [4, 4]).b,
+        lambda: oracle.exponential([3, 2], [4, 5]).rss,
+        lambda: oracle.ridge_bound([[1, 1], [1, -1], [0, 1]], [3, 3, 0], 2).coef[1],
+        lambda: oracle.group_lasso([[1, 0], [0, 1]], [2, 0], [0, 0], 1).coef[1],
+    ],
+)
+def test_an_enclosed_zero_in_mpmath(zero):
+    assert zero().mpmath(25) == 0
+
+
+def test_a_tiny_number_is_not_taken_for_zero():
+    assert Enclosed((), lambda: arb(-(10**5)).exp()).mpmath(25) > 0

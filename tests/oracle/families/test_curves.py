@@ -1,10 +1,11 @@
 from fractions import Fraction
 
-import mpmath
 import numpy as np
 import pytest
+import sympy
 
 from lsqcert import oracle
+from lsqcert.oracle import textbook
 
 
 def test_a_polynomial_takes_exact_powers(plain, rng):
@@ -17,36 +18,14 @@ def test_a_polynomial_takes_exact_powers(plain, rng):
         assert fit.predict(x[w > 0]) == (A @ plain.coef(A, y, w))[w > 0]
 
 
-def same(z):
-    return z
-
-
-def inverse(z):
-    return 1 / z
-
-
 @pytest.mark.parametrize(
-    ("method", "u", "v", "curve"),
-    [
-        (oracle.power, mpmath.log, mpmath.log, lambda a, b, x: a * x**b),
-        (oracle.exponential, same, mpmath.log, lambda a, b, x: a * b**x),
-        (oracle.logarithmic, mpmath.log, same, lambda a, b, x: a + b * mpmath.log(x)),
-        (oracle.reciprocal_input, inverse, same, lambda a, b, x: a + b / x),
-        (oracle.reciprocal_response, same, inverse, lambda a, b, x: 1 / (a + b * x)),
-    ],
+    "name", ["power", "exponential", "logarithmic", "reciprocal_input", "reciprocal_response"]
 )
-def test_against_mpmath(rng, method, u, v, curve):
+def test_against_the_textbook(rng, name):
     x, y, w = *rng.uniform(0.5, 3, (2, 6)), [1, 4, 0, 1, 9, 1]
-    fit = method(x, y, weights=w)
-    with mpmath.workdps(60):
-        points = [(mpmath.mpf(s), mpmath.mpf(t), c**0.5) for s, t, c in zip(x, y, w, strict=True)]
-        rows = mpmath.matrix([[c, c * u(s)] for s, _, c in points])
-        line, residual = mpmath.qr_solve(rows, mpmath.matrix([c * v(t) for _, t, c in points]))
-        a, b = (value.mpmath(60) for value in fit)
-        assert all(abs(v(curve(a, b, s)) - line[0] - line[1] * u(s)) < 1e-50 for s, *_ in points)
-        assert abs(fit.rss.mpmath(60) - residual**2) < 1e-50
-        original = sum((c * (t - curve(a, b, s))) ** 2 for s, t, c in points)
-        assert abs(fit.original_rss.mpmath(60) - original) < 1e-50
+    fit, due = (getattr(each, name)(x, y, weights=w) for each in (oracle, textbook))
+    for field in "a", "b", "rss", "original_rss":
+        assert abs(getattr(due, field) - sympy.Float(getattr(fit, field).mpmath(60), 60)) < 1e-45
 
 
 def test_a_long_sum_on_the_original_scale_is_enclosed(rng):

@@ -1,4 +1,4 @@
-"""The derived directions, against mpmath at 60 digits working on the rows themselves."""
+"""The derived directions, against the textbook and on ties that are built by hand."""
 
 import mpmath
 import numpy as np
@@ -7,7 +7,7 @@ import sympy
 from flint import arb, ctx, fmpq, fmpq_poly
 
 from lsqcert import oracle
-from lsqcert.oracle import InputError, ProofError, Rational, UndecidedError
+from lsqcert.oracle import InputError, ProofError, Rational, UndecidedError, textbook
 from lsqcert.oracle.algorithms.spectrum import Spectrum, top_eigenvector
 from lsqcert.oracle.enclosures import spectrum as spectral
 from lsqcert.oracle.exact.linalg import identity
@@ -27,34 +27,18 @@ def floats(value):
     return np.array(value.tolist() if hasattr(value, "cols") else value, float)
 
 
-def centred(values, w):
-    M, w = mpmath.matrix(values.tolist()), mpmath.matrix(w.tolist())
-    means = w.T * M / sum(w)
-    return mpmath.diag(w.apply(mpmath.sqrt)) * (M - mpmath.ones(M.rows, 1) * means), means
-
-
-def agrees(answer, X, Y, w, slopes):
-    (E, x_mean), (F, y_mean) = centred(X, w), centred(Y, w)
-    b = slopes(E, F)
-    want = mpmath.matrix((y_mean - x_mean * b).tolist() + b.tolist())
-    return mpmath.mnorm(answer.coef.mpmath(60) - want) < 1e-40
+def agrees(name, *arguments, **options):
+    """Return the answer, once its coefficients are seen to be the textbook's."""
+    answer, due = (getattr(each, name)(*arguments, **options) for each in (oracle, textbook))
+    gaps = answer.coef.mpmath(60) - mpmath.matrix(sympy.Matrix(due.coef).evalf(60).tolist())
+    assert mpmath.mnorm(gaps) < 1e-40
+    return answer
 
 
 def draw(rng, n, p, K):
     w = rng.integers(1, 4, n).astype(float)
     w[0] = 0
     return rng.normal(1, 1, (n, p)), rng.normal(2, 1, (n, K)), w
-
-
-def power(square, exponent):
-    values, Q = mpmath.eigsy(square)
-    return Q * mpmath.diag([value**exponent for value in values]) * Q.T
-
-
-def canonical(E, F):
-    left, right = power(F.T * F, -0.5), power(E.T * E, -0.5)
-    U, corr, Vt = mpmath.svd_r(left * F.T * E * right, full_matrices=True)
-    return corr, right * Vt.T, left * U
 
 
 @pytest.mark.parametrize("outputs", [1, 3])
@@ -64,24 +48,9 @@ def test_pcr_and_pls_at_every_k(rng, n, p, copy, outputs):
     if copy:
         X[:, -1] = -2 * X[:, 0]
     rank = min(n - 2, p - copy)
-
-    def by_svd(E, F):
-        U, d, Vt = mpmath.svd_r(E)
-        return sum(Vt[m, :].T * (U[:, m].T * F) / d[m] for m in range(min(k, rank)))
-
-    def by_nipals(E, F):
-        first, W = E, []
-        for _ in range(min(k, rank)):
-            W.append(mpmath.svd_r(F.T * E)[2][0, :].tolist()[0])
-            t = E * mpmath.matrix(W[-1])
-            E = E - t * (t.T * E) / (t.T * t)[0]
-        T = first * mpmath.matrix(W).T
-        return mpmath.matrix(W).T * (T.T * T) ** -1 * T.T * F
-
     for k in range(1, p + 2):
-        for method, slopes in (oracle.pcr, by_svd), (oracle.pls, by_nipals):
-            answer = method(X, Y, k, weights=w)
-            assert agrees(answer, X, Y, w, slopes)
+        for name in "pcr", "pls":
+            answer = agrees(name, X, Y, k, weights=w)
             assert (answer.components, answer.rank, answer.unique) == (min(k, rank), rank + 1, True)
         assert isinstance(answer.coef, Rational) == (outputs == 1 or k >= rank)
 
@@ -89,31 +58,14 @@ def test_pcr_and_pls_at_every_k(rng, n, p, copy, outputs):
 @pytest.mark.parametrize(("p", "K"), [(3, 3), (4, 2), (2, 3), (1, 1)])
 def test_the_canonical_methods(rng, p, K):
     X, Y, w = draw(rng, 10, p, K)
-    most = min(p, K)
-    corr, V, U = canonical(centred(X, w)[0], centred(Y, w)[0])
-    answer = oracle.cca(X, Y, most, weights=w)
+    answer, due = (each.cca(X, Y, min(p, K), weights=w) for each in (oracle, textbook))
     assert answer.unique
-    assert np.array_equal(floats(answer.corr), floats(corr)[:most, 0])
-    assert np.array_equal(abs(floats(answer.V)), abs(floats(V))[:, :most])
-    assert np.array_equal(abs(floats(answer.U)), abs(floats(U))[:, :most])
-
-    def curds(E, F):
-        squares = [corr[m] ** 2 if m < most else 0 for m in range(K)]
-        kept = mpmath.diag([c / (c + p * (1 - c) / mpmath.mpf(9)) for c in squares])
-        return (E.T * E + 3 * mpmath.eye(p)) ** -1 * E.T * F * U * kept * U**-1
-
-    assert agrees(oracle.curds_whey(X, Y, 3, weights=w), X, Y, w, curds)
-
-    for k in range(1, most + 1):
-        for Sigma in None, np.eye(K) + 1:
-
-            def truncated(E, F, k=k, Sigma=Sigma):
-                root = power(F.T * F if Sigma is None else mpmath.matrix(Sigma.tolist()), 0.5)
-                slopes = (E.T * E) ** -1 * E.T * F * root**-1
-                top = mpmath.svd_r(E * slopes)[2][:k, :]
-                return slopes * top.T * top * root
-
-            assert agrees(oracle.reduced_rank(X, Y, k, Sigma, weights=w), X, Y, w, truncated)
+    for name in "corr", "V", "U":
+        assert np.array_equal(abs(floats(getattr(answer, name))), abs(floats(getattr(due, name))))
+    agrees("curds_whey", X, Y, 3, weights=w)
+    for k in range(1, min(p, K) + 1):
+        agrees("reduced_rank", X, Y, k, weights=w)
+        agrees("reduced_rank_sigma", X, Y, k, np.eye(K) + 1, weights=w)
 
 
 def test_a_tie_is_told_from_a_gap_of_any_size():

@@ -219,7 +219,7 @@ KINDS = {
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_audit_refuses_a_missing_knot_and_the_other_paths(kind, forged):
+def test_the_checker_refuses_a_missing_knot_and_the_other_paths(kind, forged):
     def path(kind, **options):
         X, y = [[1, 2], [0, 1], [-1, -2], [0, -1]], [3, 0, -1, 2]
         return KINDS[kind](X, y, intercept="first", **options)
@@ -235,7 +235,7 @@ def test_the_audit_refuses_a_missing_knot_and_the_other_paths(kind, forged):
             _ = forged(answer, lambdas=lambdas[knots], coefs=coefs[knots]).coefs
 
 
-def test_the_audits_refuse_a_hidden_huber_knot_and_a_loose_bound(forged):
+def test_the_checkers_refuse_a_hidden_huber_knot_and_a_loose_bound(forged):
     lambdas, coefs = oracle.huber_path([[1]], [3], 1)
     with pytest.raises(ProofError, match="crosses"):
         _ = forged(oracle.huber_path([[1]], [3], 1), lambdas=lambdas[::2], coefs=coefs[::2]).coefs

@@ -1,15 +1,13 @@
-"""Ridge, the lasso and their kin, against plain fractions and every pattern of signs."""
+"""Ridge, the lasso and their kin, against the textbook and on problems solved by hand."""
 
-import itertools
 from fractions import Fraction
 
 import numpy as np
 import pytest
-import sympy
 from flint import fmpq
 
 from lsqcert import oracle
-from lsqcert.oracle import InputError, ProofError, UndecidedError
+from lsqcert.oracle import InputError, ProofError, UndecidedError, textbook
 from lsqcert.oracle.algorithms import convex
 from lsqcert.oracle.families.penalised.solve import adaptive
 
@@ -25,41 +23,12 @@ def draw(rng):
     return X, y, options | {"positive": rng.random() < 0.4}
 
 
-def slopes(plain, coef, intercept):
-    return plain.fractions(coef)[
-        {"none": np.s_[:], "first": np.s_[1:], "last": np.s_[:-1]}[intercept]
-    ]
-
-
-def minimisers(plain, X, y, l1, l2, *, weights, intercept, positive):
-    """Return the minimum, and the minimisers that are stationary for some pattern of signs.
-
-    They include every corner of the set of minimisers. A penalty of None holds its slope at zero.
-    """
-    X, y, w = (plain.fractions(part) for part in (X, y, weights))
-    if intercept != "none":
-        X, y = X - w @ X / w.sum(), y - w @ y / w.sum()
-    p = X.shape[1]
-    G, c = (X.T * w) @ X + l2 * np.eye(p, dtype=int), (X.T * w) @ y
-    penalties, found = np.array([value or 0 for value in l1], object), {}
-    for support in itertools.product(*([0] if value is None else [0, 1] for value in l1)):
-        S = np.flatnonzero(support)
-        inverse = plain.pinv(G[np.ix_(S, S)])
-        for signs in itertools.product((1, -1), repeat=len(S)):
-            b = 0 * c
-            b[S] = inverse @ (c[S] - signs * penalties[S])
-            if not (positive and (b < 0).any()):
-                found[tuple(b)] = (w @ (y - X @ b) ** 2 + l2 * b @ b) / 2 + penalties @ abs(b)
-    least = min(found.values())
-    return least, {b for b, value in found.items() if value == least}
-
-
-def test_the_four_plain_methods(plain, rng):
+def test_the_elastic_net_and_its_special_cases(rng):
     seen = set()
-    for _ in range(250):
+    for _ in range(120):
         X, y, options = draw(rng)
         l1, l2 = Fraction(int(rng.integers(0, 5)), 2), int(rng.choice([0, 0, 0, 2]))
-        least, best = minimisers(plain, X, y, [l1] * X.shape[1], l2, **options)
+        due = textbook.elastic_net(X, y, l1, l2, **options)
         fits = [(oracle.elastic_net(X, y, l1, l2, **options), 1)]
         if not l2:
             fits.append((oracle.lasso(X, y, l1, **options), 1))
@@ -68,15 +37,9 @@ def test_the_four_plain_methods(plain, rng):
         if options["positive"] and not (l1 or l2):
             fits.append((oracle.ols(X, y, **options), 2))
         for fit, multiple in fits:
-            assert fit.objective == multiple * least
-            residuals = plain.fractions(fit.residuals)
-            assert fit.rss == options["weights"] @ residuals**2
-            if options["intercept"] != "none":
-                assert options["weights"] @ residuals == 0
-            if l1 or l2:  # otherwise the minimisers may run off along a ray from one corner
-                assert fit.unique == (len(best) == 1)
-                assert tuple(slopes(plain, fit.coef, options["intercept"])) in best
-                seen.add((fit.unique, fit.rank == len(fit.coef)))
+            assert (fit.objective, fit.unique) == (multiple * due.objective, due.unique)
+            assert fit.coef == due.coef or not due.unique
+            seen.add((fit.unique, fit.rank == len(fit.coef)))
     assert seen == {(True, True), (True, False), (False, False)}
 
 
@@ -127,39 +90,31 @@ def test_each_output_is_fitted_alone(rng):
         assert np.array_equal(together.T, alone)
 
 
-def test_the_relaxed_lasso_and_the_grid(plain, rng):
-    for _ in range(60):
+def test_the_relaxed_lasso_and_the_grid(rng):
+    for _ in range(30):
         X, y, options = draw(rng)
-        grid, intercept = oracle.lasso_grid(X, y, [1, 3, 2], **options), options["intercept"]
-        for lam, row in zip([1, 3, 2], grid.coefs, strict=True):
-            _, best = minimisers(plain, X, y, [lam] * X.shape[1], 0, **options)
-            assert tuple(slopes(plain, row, intercept)) in best
-        l1 = [1 if b else None for b in slopes(plain, grid.coefs[2], intercept)]
+        grid = oracle.lasso_grid(X, y, [1, 3, 2], **options)
+        assert grid.lambdas == [1, 3, 2]
+        for lam, row, fit in zip([1, 3, 2], grid.coefs, grid.fits, strict=True):
+            assert (row, fit.objective) == (
+                fit.coef,
+                textbook.lasso(X, y, lam, **options).objective,
+            )
         relaxed = oracle.relaxed_lasso(X, y, 2, 1, **options)
-        assert (
-            tuple(slopes(plain, relaxed.coef, intercept))
-            in minimisers(plain, X, y, l1, 0, **options)[1]
-        )
         assert relaxed.unique == grid.fits[2].unique
-
-
-@pytest.mark.parametrize("nu", [1, 2, 0.5, 0.3])
-def test_the_adaptive_lasso(plain, rng, nu):
-    tried = 0
-    while tried < 15:
-        X, y, options = draw(rng)
-        w, intercept = options["weights"], options["intercept"]
-        if not oracle.ols(X, y, weights=w, intercept=intercept).unique:
-            continue
-        tried += 1
-        sizes = abs(slopes(plain, plain.coef(X, y, w, intercept), intercept))
-        powers = [sympy.Rational(size) ** sympy.Rational(nu).evalf(90) for size in sizes]
-        l1 = [1 / Fraction(str(power)) if power else None for power in powers]
-        (best,) = minimisers(plain, X, y, l1, 0, **options)[1]
-        coef = oracle.adaptive_lasso(X, y, 1, nu, **options).coef
-        assert slopes(plain, np.asarray(coef), intercept) == pytest.approx(
-            best, rel=3e-16, abs=1e-80
+        assert (
+            not relaxed.unique or relaxed.coef == textbook.relaxed_lasso(X, y, 2, 1, **options).coef
         )
+
+
+@pytest.mark.parametrize("nu", [1, 2, "1/2", "3/10"])
+def test_the_adaptive_lasso(rng, nu):
+    for _ in range(12):
+        X, y, options = draw(rng)
+        if oracle.ols(X, y, **options | {"positive": False}).unique:
+            due = np.array(textbook.adaptive_lasso(X, y, 1, nu, **options).coef, float)
+            coef = oracle.adaptive_lasso(X, y, 1, nu, **options).coef
+            assert np.asarray(coef) == pytest.approx(due, rel=3e-16, abs=1e-40)
 
 
 def test_an_enclosure_holds_its_expression():

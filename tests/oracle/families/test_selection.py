@@ -1,15 +1,13 @@
-"""Selection and stagewise, against every sequence of choices tried in plain fractions."""
+"""Selection and stagewise, against the textbook and every sequence of tied steps."""
 
 import itertools
-import math
 from fractions import Fraction
-from functools import cache
 
 import numpy as np
 import pytest
 
 from lsqcert import oracle
-from lsqcert.oracle import InputError, ProofError, UndecidedError
+from lsqcert.oracle import InputError, ProofError, UndecidedError, textbook
 from lsqcert.oracle.families.selection.solve import subsets
 
 GREEDY_TRAP = [[1, 0, 1], [0, 1, 1], [0, 0, 1]], [3, 4, 1]
@@ -26,38 +24,9 @@ class Problem:
         intercept = ("none", "first", "last")[seed % 3]
         self.data, self.options = (X, y), {"weights": w, "intercept": intercept}
         self.slopes = slice(int(intercept == "first"), int(intercept == "first") + self.p)
-        self.plain, self.n, self.rss = plain, np.count_nonzero(w), cache(self._rss)
         self.X, self.y, self.w = map(plain.fractions, (X, y, w))
         if intercept != "none":
             self.X, self.y = (a - self.w @ a / self.w.sum() for a in (self.X, self.y))
-
-    def coef(self, subset):
-        b = self.plain.fractions(np.zeros(self.p))
-        if subset:
-            b[list(subset)] = self.plain.coef(self.X[:, list(subset)], self.y, self.w)
-        return b
-
-    def _rss(self, subset):
-        return self.w @ (self.y - self.X @ self.coef(subset)) ** 2
-
-    def aic(self, subset):
-        rss = self.rss(subset)
-        return self.n * math.log(rss / self.n) + 2 * len(subset) if rss else -math.inf
-
-    def near(self, subset):
-        return [tuple(sorted({j} ^ set(subset))) for j in range(self.p)]
-
-    def greedy(self, subset, k):
-        if len(subset) == k:
-            return {subset}
-        closer = [s for s in self.near(subset) if abs(len(s) - k) < abs(len(subset) - k)]
-        return set().union(*(self.greedy(s, k) for s in least(closer, self.rss)))
-
-    def by_aic(self, subset):
-        best = least(self.near(subset), self.aic)
-        if self.aic(best[0]) >= self.aic(subset):
-            return {subset}
-        return set().union(*map(self.by_aic, best))
 
     def stagewise(self, b, eps, steps):
         inner, squares = self.w * (self.y - self.X @ b) @ self.X, self.w @ self.X**2
@@ -70,14 +39,11 @@ class Problem:
             found |= self.stagewise(moved, eps, steps - 1)
         return found
 
-    def agrees(self, answer, expected):
-        assert set(answer.subsets) == expected
-        assert answer.subset in expected
-        assert answer.rss == self.rss(answer.subset)
-        counted = self.X[self.w > 0]
-        independent = all(self.plain.rank(counted[:, list(s)]) == len(s) for s in expected)
-        assert answer.unique == (independent and len({tuple(self.coef(s)) for s in expected}) == 1)
-        assert answer.rank == self.plain.rank(counted) + len(answer.coef) - self.p
+    def agrees(self, answer, name, *arguments):
+        due = getattr(textbook, name)(*self.data, *arguments, **self.options)
+        assert (answer.subsets, answer.unique, answer.rank) == (due.subsets, due.unique, due.rank)
+        assert answer.subset in due.subsets
+        assert answer.coef == due.coef or not due.unique
 
 
 def least(items, key):
@@ -90,26 +56,21 @@ def small(request, plain):
 
 
 def test_best_subset_finds_every_optimum(small):
-    every_size = oracle.best_subsets(*small.data, **small.options)
-    for k in range(small.p + 1):
-        expected = set(least(list(itertools.combinations(range(small.p), k)), small.rss))
-        small.agrees(oracle.best_subset(*small.data, k, **small.options), expected)
-        small.agrees(every_size[k], expected)
+    for k, answer in enumerate(oracle.best_subsets(*small.data, **small.options)):
+        small.agrees(answer, "best_subset", k)
 
 
 def test_stepwise_searches_follow_every_tie(small):
-    small.agrees(oracle.stepwise(*small.data, **small.options), small.by_aic(()))
-    for k in range(small.p + 1):
-        small.agrees(oracle.forward_stepwise(*small.data, k, **small.options), small.greedy((), k))
-        backward = oracle.backward_stepwise(*small.data, k, **small.options)
-        small.agrees(backward, small.greedy(tuple(range(small.p)), k))
+    small.agrees(oracle.stepwise(*small.data, **small.options), "stepwise")
+    for name, k in itertools.product(["forward_stepwise", "backward_stepwise"], range(small.p + 1)):
+        small.agrees(getattr(oracle, name)(*small.data, k, **small.options), name, k)
 
 
 @pytest.mark.parametrize("eps", [None, Fraction(1, 2)])
 def test_stagewise_follows_every_tie(small, plain, eps):
     solve = oracle.incremental_stagewise if eps else oracle.forward_stagewise
     answer = solve(*small.data, *[eps] * bool(eps), 4, **small.options)
-    expected = small.stagewise(small.coef(()), eps, 4)
+    expected = small.stagewise(plain.fractions(np.zeros(small.p)), eps, 4)
     assert tuple(plain.fractions(answer.coef)[small.slopes]) in expected
     assert answer.unique == (len(expected) == 1)
 
@@ -174,7 +135,7 @@ TIED = np.eye(3), [3, 2, -2]
         ("forward_stepwise", (*TIED, 2), "subsets", ((0, 1),)),
     ],
 )
-def test_the_audit_refuses_wrong_choices(name, problem, field, wrong, forged):
+def test_the_checker_refuses_wrong_choices(name, problem, field, wrong, forged):
     with pytest.raises(ProofError):
         getattr(forged(getattr(oracle, name)(*problem), **{field: wrong}), field)
 
@@ -182,7 +143,7 @@ def test_the_audit_refuses_wrong_choices(name, problem, field, wrong, forged):
 @pytest.mark.parametrize(
     ("steps", "columns", "coef"), [(1, (0,), [1, 0]), (2, (1,), [0, 1.5]), (1, (1,), [0, 3])]
 )
-def test_the_stagewise_audit_refuses_wrong_steps(steps, columns, coef, forged):
+def test_the_stagewise_checker_refuses_wrong_steps(steps, columns, coef, forged):
     answer = oracle.forward_stagewise([[1, 1], [0, 1]], [1, 2], steps)
     with pytest.raises(ProofError):
         _ = forged(answer, columns=columns, coef=oracle.Rational(np.array(coef, float))).coef
