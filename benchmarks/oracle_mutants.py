@@ -31,7 +31,7 @@ from flint import arb, fmpq
 from mutation import Mutant, Stopped, in_child, mutants
 from oracle_probes import LARGE, SOLVERS, Probe, probes
 
-from lsqcert import oracle
+from lsqcert import oracle, properties
 from lsqcert.oracle.answer import Answer
 from lsqcert.oracle.exact.numbers import rational
 
@@ -60,10 +60,6 @@ TRUSTED = {
     "rows/gram.py float_gram": "rows/test_gram.py",
     "rows/covariance.py": "families/test_generalised.py",
     "families/orthogonalisation/solve/householder.py": "families/test_householder.py",
-    **{
-        f"families/{family.parent.name}/__init__.py": f"families/test_{family.parent.name}.py"
-        for family in ORACLE.glob("families/*/__init__.py")
-    },
 }
 """Files, or the start of the names of functions in them, and the tests that answer for them."""
 FREE = {"basis", "kernel", "unscaled", "dual", "columns", "subset", "Q", "R", "nearby"}
@@ -301,8 +297,18 @@ def replace(old: Any, new: Any) -> None:
 
 
 def trusted(mutant: Mutant) -> str:
+    if mutant.file.name == "__init__.py" and mutant.file.parents[1].name == "families":
+        return tests_of_family(mutant.file.parent.name)
     place = f"{mutant.file.relative_to(ORACLE).as_posix()} {mutant.function}"
     return next((tests for start, tests in TRUSTED.items() if place.startswith(start)), "")
+
+
+def tests_of_family(family: str) -> str:
+    """The public functions state each problem, and the textbook must agree with that statement."""
+    names = vars(oracle.families)[family].__all__
+    methods = [name for name in properties.all_methods() if name.replace("-", "_") in names]
+    agreement = "../textbook/test_agreement.py::test_the_two_oracles_agree"
+    return " ".join([f"families/test_{family}.py", *(f"{agreement}[{name}]" for name in methods)])
 
 
 def fails(mutant: Mutant, tests: str) -> bool:
@@ -312,7 +318,7 @@ def fails(mutant: Mutant, tests: str) -> bool:
         return pytest.main(["-xq", "--tb=no", "-p", "no:cacheprovider", *files]) == 1
 
     try:
-        return in_child(run, seconds=10)
+        return in_child(run, seconds=60)
     except Stopped:  # each of these files passes in far less
         return True
 

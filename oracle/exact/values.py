@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 from flint import arb, ctx, fmpq
-from numpy.typing import ArrayLike
 
 from ..errors import InputError, UndecidedError
 from .numbers import Array, array, check_digits, objects, rationals
@@ -157,7 +156,8 @@ class Deferred(HoldsFunctions, Rational):
     """Fractions that are found only when they are needed.
 
     ``bounds`` are proven, and settle any rounding on which the two agree. ``nearest`` returns
-    floats that are proved to be the entries correctly rounded, or None.
+    floats that are proved to be the entries correctly rounded, or None. A solver returns their
+    proof, which the answer checks and opens.
     """
 
     def __init__(
@@ -165,7 +165,7 @@ class Deferred(HoldsFunctions, Rational):
         shape: tuple[int, ...],
         find: Callable[[], Rational],
         bounds: Sequence[Array] = (),
-        nearest: Callable[[], ArrayLike | None] | None = None,
+        nearest: Callable[[], Any] | None = None,
     ) -> None:
         self.shape, self._find, self.bounds, self.nearest = shape, find, bounds, nearest
 
@@ -174,7 +174,7 @@ class Deferred(HoldsFunctions, Rational):
         return self._find()
 
     @cached_property
-    def _floats(self) -> ArrayLike | None:
+    def _floats(self) -> Any:
         return self.nearest() if self.nearest and "_entries" not in vars(self) else None
 
     @cached_property

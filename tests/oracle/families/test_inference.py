@@ -83,3 +83,8 @@ def test_the_nested_test_counts_lost_rank():
 def test_bad_input(ask, message):
     with pytest.raises(oracle.InputError, match=message):
         ask()
+
+
+def test_the_p_value_of_dropping_one_column_is_that_of_its_t(rng):
+    fit = oracle.ols_inference(rng.normal(size=(9, 3)), rng.normal(size=9), intercept="first")
+    assert [float(fit.nested_p([j])) for j in range(3)] == np.asarray(fit.p)[1:].tolist()

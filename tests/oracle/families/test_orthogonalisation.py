@@ -85,3 +85,7 @@ def test_a_rational_root_on_a_tie_goes_to_even():
     assert float(qr([length * 3 / 5, length * 4 / 5]).R[0, 0]) == 1
     column = [2**53 + 1, *sum_of_four_squares(2**108 - (2**53 + 1) ** 2)]  # of length 2⁵⁴
     assert float(qr([Fraction(int(entry), 3) for entry in column]).Q[0, 0]) == 0.5
+
+
+def test_gamma_may_be_spelt_in_greek():
+    assert gram_schmidt([[1, 0], [1, 2]]).Γ == [[1, 1], [0, 1]]
