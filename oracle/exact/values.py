@@ -4,19 +4,30 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from flint import arb, ctx, fmpq
-from numpy.typing import ArrayLike
 
 from ..errors import InputError, UndecidedError
 from .numbers import Array, array, check_digits, objects, rationals
 from .pickling import HoldsFunctions
 from .rounding import rounded
 
+T = TypeVar("T")
+
 MAX_BITS = 2**17
 """The precision at which an enclosure stops being tightened."""
+
+MAX_QUESTION_BITS = 2**15
+"""The precision at which a question about enclosures is given up."""
+
+
+UNDERFLOW = fmpq(1, 2**20_000)
+"""An enclosure that holds zero and lies within this of it is rounded to zero.
+
+No ball proves that a number is zero, and mpmath has no least float. Every other format does.
+"""
 
 
 class Value(ABC):
@@ -44,20 +55,27 @@ class Value(ABC):
 
     @cached_property
     def exact(self) -> Any:
-        """A SymPy number, or a SymPy matrix. A vector is a column."""
+        """A SymPy number or matrix, or past two axes a SymPy array. A vector is a column."""
         import sympy
 
         entries = self._symbolic()
         if not self.shape:
             return entries.item()
+        if len(self.shape) > 2:
+            return sympy.ImmutableDenseNDimArray(list(entries.flat), self.shape)
         rows, columns = (*self.shape, 1)[:2]
         return sympy.ImmutableMatrix(rows, columns, list(entries.flat))
 
     def mpmath(self, digits: int = 50) -> Any:
-        """Return an mpmath number or matrix, correctly rounded at a precision of ``digits``."""
+        """Return an mpmath number or matrix, correctly rounded at a precision of ``digits``.
+
+        Past two axes the result is a list of such, along the first axis.
+        """
         import mpmath
 
         check_digits(digits)
+        if len(self.shape) > 2:
+            return [part.mpmath(digits) for part in self]
         bits = mpmath.libmp.dps_to_prec(digits)
 
         def nearest(value: fmpq) -> Any:
@@ -138,7 +156,8 @@ class Deferred(HoldsFunctions, Rational):
     """Fractions that are found only when they are needed.
 
     ``bounds`` are proven, and settle any rounding on which the two agree. ``nearest`` returns
-    floats that are proved to be the entries correctly rounded, or None.
+    floats that are proved to be the entries correctly rounded, or None. A solver returns their
+    proof, which the answer checks and opens.
     """
 
     def __init__(
@@ -146,28 +165,33 @@ class Deferred(HoldsFunctions, Rational):
         shape: tuple[int, ...],
         find: Callable[[], Rational],
         bounds: Sequence[Array] = (),
-        nearest: Callable[[], ArrayLike | None] | None = None,
+        nearest: Callable[[], Any] | None = None,
     ) -> None:
-        self.shape, self._find, self.bounds, self._nearest = shape, find, bounds, nearest
+        self.shape, self._find, self.bounds, self.nearest = shape, find, bounds, nearest
 
     @cached_property
-    def _found(self) -> Rational:
+    def found(self) -> Rational:
         return self._find()
 
     @cached_property
-    def _floats(self) -> ArrayLike | None:
-        return self._nearest() if self._nearest and "_entries" not in vars(self) else None
+    def _floats(self) -> Any:
+        return self.nearest() if self.nearest and "_entries" not in vars(self) else None
 
     @cached_property
     def _entries(self) -> Array:  # type: ignore[override]
-        return self._found.entries()
+        return self.found.entries()
+
+    def balls(self) -> Array:
+        """Return the bounds as balls."""
+        hull = np.frompyfunc(lambda low, high: arb(low).union(high), 2, 1)(*self.bounds)
+        return np.asarray(hull, object)
 
     def decide(self, rounding: Callable[[Array], Array]) -> Array:
         ends = [rounding(end) for end in self.bounds]
         # The sign of a zero is not settled by bounds on either side of it.
         if ends and np.array_equal(ends[0], ends[1]) and ends[0].all():
             return ends[0]
-        return self._found.decide(rounding)
+        return self.found.decide(rounding)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         if np.dtype(dtype) == np.float64 and self._floats is not None:
@@ -224,7 +248,11 @@ class Enclosed(HoldsFunctions, Value):
         bits = 128
         while bits <= MAX_BITS:
             with suppress(UndecidedError):
-                low, high = (rounding(end.entries()) for end in self.interval(bits))
+                low, high = (end.entries() for end in self.interval(bits))
+                if bits >= MAX_QUESTION_BITS:
+                    zero = (low <= 0) & (high >= 0) & (high - low < UNDERFLOW)
+                    low, high = (np.where(zero, np.array(fmpq(0)), end) for end in (low, high))
+                low, high = rounding(low), rounding(high)
                 if np.array_equal(low, high):
                     return high
             bits *= 4
@@ -238,6 +266,18 @@ class Enclosed(HoldsFunctions, Value):
 
     def __repr__(self) -> str:
         return _approximately(self)
+
+
+def decided(question: Callable[[], T], bits: int = 128) -> T:
+    """Ask at rising precision, from ``bits``, until the question stops raising UndecidedError."""
+    while True:
+        try:
+            with ctx.workprec(bits):
+                return question()
+        except UndecidedError:
+            if bits >= MAX_QUESTION_BITS:
+                raise
+        bits *= 4
 
 
 def elementwise(function: Callable[[Any], Any], values: Array) -> Array:
@@ -257,6 +297,11 @@ def root(square: fmpq | arb) -> fmpq | arb:
     if isinstance(square, fmpq) and square.p.is_square() and square.q.is_square():
         return fmpq(square.p.isqrt(), square.q.isqrt())
     return arb(square).sqrt()
+
+
+def length(vector: Any) -> arb:
+    """Return the Euclidean norm of a vector of balls, which may hold zero."""
+    return sum((x * x for x in vector), arb(0)).nonnegative_part().sqrt()
 
 
 def dyadic(point: arb) -> fmpq:
