@@ -69,8 +69,7 @@ def certify(
 
         outputs.write(Path(html), html_report.dumps(report))
     if markdown:
-        summary = markdown_report.dumps(results, job.settings.seed)
-        outputs.write(Path(markdown), summary, append=True)
+        markdown_report.append(Path(markdown), results, job.settings.seed)
     return report
 
 

@@ -10,7 +10,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from ..reports.json_report import Report
 from ..reports.model import Result
-from ..reports.terminal import printable, render, unmet_stability
+from ..reports.terminal import first_line, render, unmet_stability
+from ..reports.wording import printable
 
 LOG_SECONDS = 5
 """Where there is no terminal for a bar, a line of progress is written this often."""
@@ -59,7 +60,8 @@ class Display:
             click.echo(text, nl=bool(text))
         if len(report.results) > 1:
             tally = Counter(result.verdict for result in report.results)
-            click.echo("\n" + ", ".join(f"{count} {verdict}" for verdict, count in tally.items()))
+            click.echo("\n" + "\n".join(first_line(each, colour=True) for each in report.results))
+            click.echo(", ".join(f"{count} {verdict}" for verdict, count in tally.items()))
 
     def _erase(self) -> None:
         if self._bar.live.is_started:

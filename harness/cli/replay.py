@@ -25,7 +25,7 @@ def replay(report: Path, json: Path | None, **given: Any) -> None:
     from .. import inputs, outputs
     from ..engine import replay as engine
     from ..reports import json_report
-    from ..reports.terminal import heading, printable, variant
+    from ..reports.wording import printable, title, variant
 
     stored = json_report.load(report)
     names = [given["subject"], *(result.subject for result in stored.results)]
@@ -35,7 +35,8 @@ def replay(report: Path, json: Path | None, **given: Any) -> None:
         name = given["command"] or given["subject"] or result.subject
         for finding in result.findings:
             outcome = "REPRODUCED" if finding.reproduced else "not reproduced"
-            click.echo(printable(f"{name}  {variant(result)}  {heading(finding)}  {outcome}"))
+            what = title([finding], result)
+            click.echo(printable(f"{name}  {variant(result)}  {what}  {outcome}"))
     if not again.findings:
         click.echo("The report has no findings.")
     if json:

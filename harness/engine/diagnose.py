@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ..judge import Trial, observed
-from ..properties import BrokenLawError, Method
-from ..properties.core.evidence import Evidence
+from ..properties import BrokenLawError, Method, Problem
+from ..properties.core.evidence import Evidence, Observation
 from ..properties.diagnose import arithmetic
 from ..properties.diagnose.traits import Trait, shared_traits
 
@@ -23,23 +24,46 @@ PASSING_WITHOUT = 0.8
 """The least share of the passes that lack it."""
 
 
-def known_mistake(shown: Trial, failures: Sequence[Trial], passes: Sequence[Trial]) -> str | None:
-    """A counterexample that is not finite is passed over if most misses are, as with ``1/w``."""
+class Diagnosis(NamedTuple):
+    text: str
+    remedy: str = ""
+    traits: Sequence[Trait] = ()
+    """Those that set off the fault, if it names no cause."""
+
+    def covers(self, problem: Problem) -> bool:
+        with np.errstate(all="ignore"):
+            return all(trait.of(problem) for trait in self.traits)
+
+
+def known_mistake(
+    shown: Trial, failures: Sequence[Trial], passes: Sequence[Trial], symptom: str
+) -> str | None:
+    """A counterexample that is not finite is passed over if most misses are, as with ``1/w``.
+
+    If the symptom is one key of the result, the mistake must be one that explains that key.
+    """
     misses = observed([shown, *(trial for trial in failures if trial.problem != shown.problem)])
     if shown.answer is None and 2 * len(misses) <= len(failures):
         return None
-    evidence = Evidence(shown.class_, misses, observed(passes))
+    seen = [misses, observed(passes)]
+    if symptom in (shown.answer or ()):
+        seen = [
+            [Observation(s.exam, {symptom: s.result[symptom]}) for s in each if symptom in s.result]
+            for each in seen
+        ]
+    evidence = Evidence(shown.class_, seen[0], seen[1])
     return arithmetic.known_mistake(Method.of(shown.problem).mistakes, evidence)
 
 
 def separating_trait(
     shown: Trial, failures: Sequence[Trial], passes: Sequence[Trial]
-) -> str | None:
+) -> Diagnosis | None:
     """Name the trait, or the pair, that sets off a fault, with the counts that show it.
 
     To be in every failure is not enough: a trait may merely allow the fault. So it must have
     outlasted the shrinking, which tries the counterexample without it. Many problems that have it
     must fail, and few of the passes may have it. A refusal is no pass: it shows nothing.
+    A bound that nearly every real problem meets, such as ``κ`` above 1.2, is of no help.
     """
     solved = [t.problem for t in passes if t.accurate or (t.answer and not t.outcome.warnings)]
     with np.errstate(all="ignore"):
@@ -61,9 +85,9 @@ def separating_trait(
             )
             if len(having) <= (1 - PASSING_WITHOUT) * len(solved):
                 if len(failures) >= FAILING_WITH * total:
-                    return text
+                    return Diagnosis(text, traits=named)
                 if len(failures) >= FAILING_WITH_FEATURE * total and not bounds:
-                    weaker = weaker or text
+                    weaker = weaker or Diagnosis(text, traits=named)
     return weaker
 
 

@@ -1,7 +1,8 @@
 """Writes a finding for each group of failing trials."""
 
-from collections.abc import Container, Sequence
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,14 @@ import numpy as np
 from ..judge import CHANGES_INPUT, OVERWRITES_RESULT, SIDE_EFFECTS, Failures, Fault, Judge, Trial
 from ..oracle import Rational
 from ..properties import Problem
-from ..reports.model import Finding
+from ..properties.core.evidence import Cause
+from ..properties.core.regimes import Regime
+from ..reports.model import Finding, without_numbers
 from ..subjects.subject import Subject
 from . import diagnose
-from .counterexamples import TRIES, Counterexample, Shrinker
+from .counterexamples import Counterexample, Shrinker
+from .diagnose import Diagnosis
+from .remedies import remedy
 from .script import script
 from .session import Session
 
@@ -20,89 +25,207 @@ LONGEST_FRACTION = 14
 """An exact answer is written as fractions if none needs more characters."""
 _NO_RECURRENCE = " It did not do so again in a fresh process."
 _FORMS = {
-    "integers": "the arrays hold integers",
-    "booleans": "the design holds booleans",
-    "strided": "the arrays are strided views",
-    "read-only": "the arrays are read-only",
+    "integers": ("the arrays hold integers", "Convert the arguments to floats on entry."),
+    "booleans": ("the design holds booleans", "Convert the arguments to floats on entry."),
+    "strided": ("the arrays are strided views", "Make the arguments contiguous on entry."),
+    "read-only": ("the arrays are read-only", "Copy an argument that must be writable."),
 }
+_KEEPS_STATE = Diagnosis(
+    "It keeps state between calls: alone, this input passes.",
+    "Keep nothing from one call to the next, or key what is kept on every value of the arguments.",
+)
+OVERLAP = 0.9
+"""A fault accounts for a group of failures if it accounts for this share of them."""
+RATE_FACTOR = 2
+"""A fault without a trait accounts for failures elsewhere that are up to this much more common."""
+
+
+@dataclass
+class _Explained:
+    """A finding, with what is needed to tell whether a later one is the same fault."""
+
+    group: Failures
+    example: Counterexample
+    diagnosis: Diagnosis | None
+    rate: float
+    """The share of its regime's problems that fail."""
+    fault: int = 0
+    """The place of the first finding of this fault."""
+
+    @property
+    def cause(self) -> str:
+        """The known mistake, up to any details of the example."""
+        named = self.diagnosis and not self.diagnosis.traits
+        return self.diagnosis.text.partition(": it ")[0] if self.diagnosis and named else ""
 
 
 class Investigation:
-    """Explains the failures of one run by all of its trials."""
+    """Explains the failures of one run by all of its trials. The gravest must come first."""
 
     def __init__(
         self, subject: Subject, trials: Sequence[Trial], session: Session, judge: Judge
     ) -> None:
         self._subject, self._trials, self._session, self._judge = subject, trials, session, judge
         self._shrinker = Shrinker(session, judge)
-        self._symptoms = {t: {fault.symptom for fault in judge.faults(t)} for t in trials}
-        self._pervasive: dict[str, Finding] = {}
-        """The finding of each symptom that most textbook problems show, wherever else it recurs."""
+        self._faults = {trial: judge.faults(trial) for trial in trials}
+        self._tried = Counter(trial.regime for trial in trials)
+        self._explained: list[_Explained] = []
 
     def finding(self, group: Failures) -> Finding:
         fault, convention = group.fault, self._subject.convention
-        same = self._pervasive.get(fault.symptom)
-        example = self._shrinker.counterexample(group, 0 if same else TRIES)
+        own, place = self._explain(group), len(self._explained)
+        self._explained.append(own)
+        example, diagnosis = own.example, own.diagnosis
         shown, problem = example.trial, example.trial.problem
         answered = fault not in SIDE_EFFECTS and shown.result is not None
-        diagnosis = same.diagnosis if same else self._diagnosis(group, example, answered)
         calls = [convention.theirs(call) for call in (*example.history, problem)]
-        why = " ".join(filter(None, (diagnosis, describe(fault, shown))))
+        why = " ".join(filter(None, (diagnosis and diagnosis.text, describe(fault, shown))))
         *earlier, last = ({name: a.tolist() for name, a in call.args.items()} for call in calls)
         got = {name: a.tolist() for name, a in (shown.result or {}).items()}
-        finding = Finding(
+        first = self._explained[own.fault]
+        return Finding(
             kind="depends-on-history" if example.history else fault.kind,
             verdict=fault.verdict,
             input_class=shown.class_.value,
             regime=group.regime.value,
             symptom=fault.symptom,
             message=describe(fault, shown) + _NO_RECURRENCE * (not example.recurs),
-            diagnosis=diagnosis,
+            diagnosis=diagnosis.text if diagnosis else None,
+            remedy=remedy(first.group, first.example.trial, first.diagnosis),
             counterexample={**last, "history": earlier} if earlier else last,
             order=problem.order,
             form=problem.form,
             exact=_exact(problem, shown.result or problem.exam.expected),
             got=got if answered else None,
+            wrong_keys=_wrong_keys(shown) if answered else [],
             error=shown.error if answered else None,
+            worst_error=max(t.error for t in (shown, *group.trials)) if answered else None,
             allowed=problem.exam.standard.limit,
             condition=problem.exam.standard.condition,
             broken_law=diagnose.broken_law(shown) if answered else None,
             failures=len(group.trials),
+            same_as=None if own.fault == place else own.fault,
             warnings=shown.outcome.warnings,
             script=script(self._subject, shown, calls, fault, why, self._session.wraps_estimator),
         )
-        regime = [self._symptoms[trial] for trial in self._trials if trial.regime is group.regime]
-        common = 2 * sum(fault.symptom in each for each in regime) > len(regime)
-        if common and group.regime == "textbook":
-            self._pervasive.setdefault(fault.symptom, finding)
-        return finding
 
-    def _diagnosis(self, group: Failures, example: Counterexample, answered: bool) -> str | None:
+    def failing_trials(self) -> list[list[Trial]]:
+        """Return those of each fault, with its counterexamples."""
+        faults = defaultdict[int, list[Trial]](list)
+        for each in self._explained:
+            faults[each.fault] += [*each.group.trials, each.example.trial]
+        return list(faults.values())
+
+    def _explain(self, group: Failures) -> _Explained:
+        """What most textbook problems show needs no second shrinking, wherever else it recurs."""
+        rate = len(group.trials) / self._tried[group.regime]
+        for earlier in self._explained:
+            pervasive = earlier.group.regime is Regime.TEXTBOOK and earlier.rate > 0.5
+            if pervasive and _same_symptom(earlier.group, group):
+                example = self._shrinker.counterexample(group, 0)
+                cause = earlier.diagnosis if earlier.cause else None
+                return _Explained(group, example, cause, rate, earlier.fault)
+        example = self._shrinker.counterexample(group)
+        own = _Explained(group, example, self._diagnosis(group, example), rate)
+        same = (each.fault for each in self._explained if self._repeats(own, each))
+        own.fault = next(same, len(self._explained))
+        return own
+
+    def _repeats(self, later: _Explained, earlier: _Explained) -> bool:
+        """Whether the earlier finding's fault accounts for the later finding too."""
+        new, old, first = later.group, earlier.group, self._explained[earlier.fault]
+        if later.cause:
+            return later.cause == earlier.cause
+        keys = (
+            each.group.fault.symptom in _wrong_keys(each.example.trial) for each in (later, earlier)
+        )
+        if (all(keys) and new.regime is old.regime) or _same_symptom(new, old):
+            failed = {_numbers(trial.problem) for trial in old.trials}
+            if _mostly(_numbers(trial.problem) in failed for trial in new.trials):
+                return True
+        if not _same_symptom(new, old):
+            return False
+        if new.fault in SIDE_EFFECTS or new.fault.kind in ("crash", "slow"):
+            return True
+        if first.diagnosis and first.diagnosis.traits:
+            return _mostly(first.diagnosis.covers(trial.problem) for trial in new.trials)
+        alike = new.fault == old.fault and (not later.diagnosis or old.fault.kind == "unstable")
+        return (
+            alike
+            or (not later.diagnosis and later.rate <= RATE_FACTOR * earlier.rate)
+            or (
+                first.group.fault.verdict == "wrong"
+                and bool(first.cause)
+                and not first.example.history
+            )
+        )
+
+    def _diagnosis(self, group: Failures, example: Counterexample) -> Diagnosis | None:
         """Seek one cause of the symptom on all problems of the class, and then in the regime."""
         shown, symptom = example.trial, group.fault.symptom
         if example.history:
-            return "It keeps state between calls: alone, this input passes."
+            return _KEEPS_STATE
         form = shown.problem.form
         if form in _FORMS and not self._fails_as_floats(shown, symptom):
-            return f"This happens because {_FORMS[form]}: the same numbers otherwise pass."
+            phrase, advice = _FORMS[form]
+            text = f"This happens because {phrase}: the same numbers otherwise pass."
+            return Diagnosis(text, advice)
         peers = [t for t in self._trials if t.class_ is shown.class_ and not t.problem.form]
-        pooled = [trial for trial in peers if symptom in self._symptoms[trial]]
-        alike = [t for t in pooled if group.fault in self._judge.faults(t)]
+        pooled = [trial for trial in peers if self._shows(trial, symptom)]
+        alike = [trial for trial in pooled if group.fault in self._faults[trial]]
         own = [trial for trial in group.trials if trial.class_ is shown.class_]
-        candidates = [list(each) for each in dict.fromkeys(map(tuple, (alike, own))) if each]
         right = [trial for trial in peers if trial.accurate]
-        for failures in candidates if answered else ():
-            if mistake := diagnose.known_mistake(shown, failures, right):
+        answered = group.fault not in SIDE_EFFECTS and shown.result is not None
+        for failures in _distinct(alike, own) if answered else ():
+            if mistake := diagnose.known_mistake(shown, failures, right, symptom):
                 scale = self._subject.convention.penalty_scale
                 on_top = "--penalty-scale" in mistake and scale != "1"
-                return mistake + f" That is on top of the scale {scale} that was given." * on_top
-        passes = [trial for trial in peers if symptom not in self._symptoms[trial]]
-        sets = (list(each) for each in dict.fromkeys(map(tuple, (pooled, alike, own))) if each)
-        return next(filter(None, (diagnose.separating_trait(shown, s, passes) for s in sets)), None)
+                text = (
+                    f"{mistake}{f' That is on top of the scale {scale} that was given.' * on_top}"
+                )
+                return Diagnosis(text, mistake.remedy if isinstance(mistake, Cause) else "")
+        passes = [trial for trial in peers if not self._shows(trial, symptom)]
+        for failures in _distinct(pooled, alike, own):
+            if found := diagnose.separating_trait(shown, failures, passes):
+                # "Only when" is false if the symptom also shows without the trait.
+                others = not all(found.covers(trial.problem) for trial in pooled)
+                return found._replace(text=found.text.replace(" only ", " ", others))
+        return None
+
+    def _shows(self, trial: Trial, symptom: str) -> bool:
+        return any(fault.symptom == symptom for fault in self._faults[trial])
 
     def _fails_as_floats(self, trial: Trial, symptom: str) -> bool:
         plain = self._session.attempt(replace(trial.problem, form=""))
         return any(fault.symptom == symptom for fault in self._judge.faults(plain))
+
+
+def _distinct(*sets: Sequence[Trial]) -> list[Sequence[Trial]]:
+    return [each for each in dict.fromkeys(map(tuple, sets)) if each]
+
+
+def _mostly(facts: Iterable[bool]) -> bool:
+    return bool(np.mean(list(facts)) >= OVERLAP)
+
+
+def _numbers(problem: Problem) -> Problem:
+    """Return the problem whatever the form of its arrays."""
+    return replace(problem, form="") if problem.form else problem
+
+
+def _same_symptom(a: Failures, b: Failures) -> bool:
+    """Exceptions are the same only if their messages are, apart from any numbers."""
+    if a.fault.symptom != b.fault.symptom:
+        return False
+    ours, theirs = ({without_numbers(t.outcome.detail) for t in g.trials} for g in (a, b))
+    return a.fault.symptom != "raises" or not ours.isdisjoint(theirs)
+
+
+def _wrong_keys(trial: Trial) -> list[str]:
+    result = trial.result or {}
+    if trial.answer is None:
+        return [key for key, values in result.items() if not np.isfinite(values).all()]
+    return [key for key in trial.problem.exam.symptoms(result) if key in result]
 
 
 def describe(fault: Fault, trial: Trial) -> str:

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from ..judge import Trial
 from ..properties import Problem
 from ..properties.core.features import FEATURES
-from ..reports.model import FailureCounts, Kind, Outcome, without_numbers
+from ..reports.model import FailureCounts, Kind, ProblemGroup, without_numbers
 
 
-def outcomes(trials: Iterable[Trial], kinds: Mapping[Trial, Sequence[Kind]]) -> list[Outcome]:
+def outcomes(trials: Iterable[Trial], kinds: Mapping[Trial, Sequence[Kind]]) -> list[ProblemGroup]:
     """Group the trials by what happened. ``kinds`` has the faults of those that show a finding."""
     groups = defaultdict(list)
     for trial in trials:
@@ -18,7 +18,7 @@ def outcomes(trials: Iterable[Trial], kinds: Mapping[Trial, Sequence[Kind]]) -> 
         crash = without_numbers(trial.outcome.detail) if "crash" in own else ""
         groups[trial.class_.value, own, crash].append(_checksum(trial.problem))
     return [
-        Outcome(class_, list(own), crash, " ".join(sorted(problems)))
+        ProblemGroup(class_, list(own), crash, " ".join(sorted(problems)))
         for (class_, own, crash), problems in sorted(groups.items())
     ]
 

@@ -10,7 +10,7 @@ from ..oracle.errors import InputError
 from ..properties import BrokenLawError, Problem
 from ..properties.core.problem import Arrays
 from ..properties.core.regimes import Regime
-from ..properties.core.thresholds import Class
+from ..properties.core.thresholds import PRECISIONS, Class
 from ..properties.generate import deck, forms
 from ..reports.model import Finding, Point, Result, worst
 from ..subjects.runner import Runner
@@ -21,6 +21,7 @@ from .checks import CheckLog
 from .findings import Investigation
 from .outcomes import failure_counts, outcomes
 from .retries import retry
+from .safe_range import safe_range
 from .scope import scope
 from .session import Session
 from .settings import Settings
@@ -48,6 +49,7 @@ class Run:
         self.parts = dict.fromkeys(("corpus", "deck", "laws", "search"), 0)
         self.skipped: set[Problem] = set()
         self.checks = CheckLog()
+        self.safe_range: str | None = None
 
     def result(self) -> Result:
         corpus = plan.corpus(self.method, self.options, self.settings.data, self.settings.cases)
@@ -71,6 +73,9 @@ class Run:
         shares = (
             t.error / t.problem.exam.standard.limit for t in trials if t.accurate and t.counts
         )
+        convention, precision = self.subject.convention, PRECISIONS[self.options.dtype]
+        few_rows = [f"under {convention.min_rows} rows"] * bool(convention.min_rows)
+        unlimited = self.options.ones and self.method.unit_free
         return Result(
             subject=self.subject.name,
             version=self.runner.version,
@@ -95,6 +100,10 @@ class Run:
             findings=found,
             remarks=[],
             scope=scope(trials, self.judge),
+            tolerance=max(precision.tolerance, convention.tol or 0),
+            max_condition=None if unlimited else precision.hard_condition,
+            excluded=[*convention.exclude, *few_rows],
+            safe_range=self.safe_range,
             judged_keys=self._keys(trials),
             loadable=self.subject.loadable,
             points=[self._point(t) for t in trials if t.class_ in (Class.ORDINARY, Class.HARD)],
@@ -197,6 +206,7 @@ class Run:
         for group in self._steps("shrinking", groups):
             found.append(investigation.finding(group))
             self.checks.attach(found[-1], group)
+        self.safe_range = safe_range(investigation.failing_trials(), trials, judge)
         return found
 
     def _keys(self, trials: Sequence[Trial]) -> dict[str, str]:
@@ -220,10 +230,6 @@ class Run:
             yield "The run ended early, since too many calls hung or died."
         if not self.runner.isolated:
             yield "It ran in the caller's process, so no finding was confirmed in a fresh one."
-        convention = self.subject.convention
-        rows = [f"under {convention.min_rows} rows"] * bool(convention.min_rows)
-        if excluded := [*convention.exclude, *rows]:
-            yield f"These were left out: {', '.join(excluded)}."
         if corpus.without_data:
             yield f"{_cases_need(len(corpus.without_data))} data that are not shipped; see --data."
         if printed := sum(trial.outcome.printed for trial in self.trials.values()):

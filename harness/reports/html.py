@@ -4,7 +4,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from . import charts
 from .json_report import Report
-from .terminal import evidence, heading, printable, variant
+from .terminal import details, totals
+from .wording import headline, printable, table, title, variant
 
 
 def dumps(report: Report) -> str:
@@ -15,7 +16,9 @@ def dumps(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(heading=heading, variant=variant, printable=printable)
+    environment.filters.update(
+        headline=headline, totals=totals, variant=variant, printable=printable
+    )
     results = list(enumerate(report.results))
     return environment.get_template("report.html").render(
         report=report,
@@ -23,6 +26,8 @@ def dumps(report: Report) -> str:
         subjects=list(dict.fromkeys(result.subject for _, result in results)),
         methods=list(dict.fromkeys(result.method for _, result in results)),
         benchmarks=list(dict.fromkeys(name for _, result in results for name in result.digits)),
-        evidence=evidence,
+        details=details,
+        table=table,
+        title=title,
         charts=charts,
     )

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from . import failing_tests
 from .json_report import Report
 from .model import Result
-from .terminal import explain, printable, unmet_stability, variant
+from .terminal import unmet_stability
+from .wording import printable, variant
 
 
 def dumps(report: Report) -> str:
@@ -31,8 +33,12 @@ def dumps(report: Report) -> str:
 def _tests(result: Result, report: Report) -> Iterator[tuple[str, str, str]]:
     """Yield each test's name, why it fails, and why it was skipped."""
     requirement = report.requirement
+    failing = {c.id: failing_tests.failing_findings(c, result, requirement) for c in result.checks}
     for check in result.checks:
-        yield check.id, explain(check, result, requirement), "" if check.problems else check.detail
+        if (failure := failing_tests.failure(check, result, failing)) is None:
+            yield check.id, "", "" if check.problems else check.detail
+        else:
+            yield (check.id, "", failure.text) if failure.repeats else (check.id, failure.text, "")
     if requirement not in ("right", "certified"):
         yield "stability", unmet_stability(result, requirement), ""
     if report.settings.get("baseline"):

@@ -40,7 +40,7 @@ def without_numbers(message: str) -> str:
 
 @dataclass(frozen=True)
 class Finding:
-    """One kind of fault on one class of input, with the smallest input found to show it."""
+    """One symptom in one regime, with the smallest input found to show it."""
 
     kind: Kind
     verdict: Verdict
@@ -60,7 +60,7 @@ class Finding:
     condition: float
     broken_law: str | None
     failures: int
-    """How many problems of this class showed the fault."""
+    """How many problems of this regime showed the fault."""
     warnings: list[str] = field(default_factory=list)
     """Those that it gave on the counterexample."""
     script: str = ""
@@ -73,6 +73,12 @@ class Finding:
     form: str = ""
     """How the arrays were handed over, if not as fresh floats."""
     remedy: str | None = None
+    worst_error: float | None = None
+    """The largest error on the problems that showed the fault."""
+    wrong_keys: list[str] = field(default_factory=list)
+    """The parts of ``got`` that are off, where they are judged one by one."""
+    same_as: int | None = None
+    """The place of an earlier finding, if this is taken for the same fault."""
 
     def fails(self, requirement: Requirement) -> bool:
         return self.verdict == "wrong" or requirement != "right"
@@ -108,7 +114,7 @@ class Accuracy:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ProblemGroup:
     """The problems of one class on which the subject had the same faults, or none."""
 
     input_class: str
@@ -184,17 +190,25 @@ class Result:
     checks: list[Check]
     findings: list[Finding]
     remarks: list[Finding]
-    """Misses that do not count: on badly scaled problems, or where the rank is ambiguous."""
+    """Misses that version 0.1.0 did not count. A new report has none."""
     notes: list[str]
     regressions: list[str] = field(default_factory=list)
     """The ways in which it is worse than its baseline."""
     accepted: list[str] = field(default_factory=list)
     """The same, where it was stored in the baseline all the same."""
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[ProblemGroup] = field(default_factory=list)
     """What happened on each problem."""
     failure_counts: dict[str, FailureCounts] = field(default_factory=dict)
     """For each class of problem, and each feature that ``--exclude`` can name."""
     scope: list[Scope] = field(default_factory=list)
+    tolerance: float | None = None
+    """The error that is always allowed."""
+    max_condition: float | None = None
+    """The ``κ`` past which a miss does not touch the verdict, if there is one."""
+    excluded: list[str] = field(default_factory=list)
+    """The kinds of input that were declared to be outside its domain."""
+    safe_range: str | None = None
+    """A sentence that bounds the problems on which no fault showed."""
     loadable: bool = False
     """Whether ``subject`` is a name by which it can be loaded again."""
     judged_keys: dict[str, str] = field(default_factory=dict)
@@ -203,6 +217,15 @@ class Result:
     points: list[Point] = field(default_factory=list)
     sample: tuple[dict[str, Any], dict[str, Any]] | None = None
     """The exact answer and its own, on one ordinary problem."""
+
+    def faults(self) -> list[list[Finding]]:
+        """Group the findings that are taken for one fault. The gravest come first."""
+        groups: dict[int, list[Finding]] = {}
+        for place, finding in enumerate(self.findings):
+            groups.setdefault(place if finding.same_as is None else finding.same_as, []).append(
+                finding
+            )
+        return list(groups.values())
 
     def meets(self, requirement: Requirement) -> bool:
         failing = any(finding.fails(requirement) for finding in self.findings)

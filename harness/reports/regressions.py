@@ -7,7 +7,7 @@ are compared only where rounding cannot explain a change, and rates only beyond 
 import math
 from collections.abc import Collection, Iterator
 
-from .model import FailureCounts, Kind, Outcome, Result, worst
+from .model import FailureCounts, Kind, ProblemGroup, Result, worst
 
 ERROR_FACTOR = 10
 """How far a quantile of the error may rise. Other kernels and decks move it by less."""
@@ -57,7 +57,9 @@ def _same_problems(now: Result, then: Result) -> Iterator[str]:
                 yield f"{kind} is new on {problems}{'s' * (count > 1)}{cause}."
 
 
-def _is_new(kind: Kind, now: Outcome, then: Outcome, known_crashes: Collection[str]) -> bool:
+def _is_new(
+    kind: Kind, now: ProblemGroup, then: ProblemGroup, known_crashes: Collection[str]
+) -> bool:
     """On a problem that is not ordinary, rounding can decide whether a known crash is reached."""
     if kind in then.kinds:
         return False

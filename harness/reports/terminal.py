@@ -1,50 +1,49 @@
 """A result as a few lines of text."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
 import numpy as np
 
-from .model import Check, Finding, Requirement, Result
+from .model import Finding, Requirement, Result
+from .wording import headline, rates, table, title
+from .wording import printable as printable
+from .wording import variant as variant
 
 WIDTH = 100
+LABEL_WIDTH = 9
 LONGEST_ARRAY = 400
 """An array that needs more characters is shown by its shape."""
+MAX_EARLIER_CALLS = 3
 
-_REMARKS = {
-    "unstable": "it loses digits on {}",
-    "singular": "it misses {}, whose numerical rank is ambiguous",
-    "not-converged": "it stops short of the answer on {}",
-    "depends-on-history": "after certain earlier calls it misses {}",
-}
 _COLOURS = {"certified": "green", "fragile": "yellow", "wrong": "red"}
+_FORMS = {
+    "integers": "as integers",
+    "booleans": "as booleans",
+    "strided": "as strided views",
+    "read-only": "read-only",
+    "in-place": "in the same arrays",
+}
 
 
 def render(result: Result, colour: bool = False) -> str:
-    verdict = result.verdict.upper()
+    first = first_line(result, colour)
+    return "\n".join([first, *(printable(f"  {line}").rstrip() for line in _body(result))])
+
+
+def first_line(result: Result, colour: bool = False) -> str:
+    verdict, text = result.verdict.upper(), printable(headline(result))
     if colour:
         verdict = click.style(verdict, fg=_COLOURS[result.verdict], bold=True)
-    stability = f"  {result.stability} stable" if result.stability else ""
-    title = f"{printable(result.subject)}  {variant(result)}  {verdict}{stability}"
-    return "\n".join([title, *(printable(f"  {line}").rstrip() for line in _body(result))])
+    return f"{printable(result.subject)}  {variant(result)}  {verdict}{': ' * bool(text)}{text}"
 
 
-def explain(check: Check, result: Result, requirement: Requirement) -> str:
-    """Say why a check fails the requirement. The text is empty if it does not."""
-    found = [result.findings[i] for i in check.findings if result.findings[i].fails(requirement)]
-    if not found:
-        return ""
-    lines = [f"{found[0].verdict.upper()}: {found[0].diagnosis or heading(found[0])}"]
-    for finding in found:
-        lines += (
-            ["", *_finding(finding, result)]
-            if finding is not found[0]
-            else evidence(finding, result)
-        )
-    lines += [f"In this {check.part}: {check.detail}"] * (check.part != "deck")
-    return "\n".join(map(printable, lines))
+def explain(fault: Sequence[Finding], result: Result) -> str:
+    """Describe one fault on its own, as the message of a failing test."""
+    first = f"{fault[0].verdict.upper()}: {title(fault, result)}"
+    return "\n".join(map(printable, [first, *details(fault, result)]))
 
 
 def unmet_stability(result: Result, requirement: Requirement) -> str:
@@ -54,51 +53,27 @@ def unmet_stability(result: Result, requirement: Requirement) -> str:
     return f"The stability shown is {result.stability or 'none'}, and {requirement} is required."
 
 
-def variant(result: Result) -> str:
-    """Name the method with its options."""
-    options = [f"{name} {value}" for name, value in result.options.items() if value is not True]
-    options += [name for name, value in result.options.items() if value is True]
-    return f"{result.method} ({', '.join(options)})" if options else result.method
-
-
-def heading(finding: Finding) -> str:
-    """Name a finding by its kind and its class."""
-    return f"{finding.kind} on {finding.input_class.replace('-', ' ')} input"
-
-
 def _body(result: Result) -> Iterator[str]:
-    kinds: set[str] = set()
-    explained = {f.diagnosis for f in result.findings if f.kind == "wrong-answer"} - {None}
-    for finding in result.findings:
-        # In wrong code, other misses are most often the same fault again.
-        if result.verdict == "wrong" and finding.kind in ("unstable", "singular"):
-            yield f"It also misses {_share(finding, result)}."
-        elif finding.kind == "not-converged" and finding.diagnosis in explained:
-            yield f"The same fault shows on another {_share(finding, result)}."
-        elif finding.kind in kinds:
-            yield f"It also happened on {_share(finding, result)} ({finding.kind})."
-        else:
-            yield from [""] * bool(kinds)
-            yield from _finding(finding, result)
-        kinds.add(finding.kind)
-    yield from [""] * bool(kinds)
+    yield from _table(result)
+    yield from _wrap(result.safe_range or "")
+    faults = result.faults()
+    for place, fault in enumerate(faults, 1):
+        yield ""
+        if len(faults) > 1:
+            yield from _wrap(f"{place}. {fault[0].verdict.capitalize()}: {title(fault, result)}")
+        yield from details(fault, result)
     for remark in result.remarks:
-        if remark.kind not in kinds:
-            text = _REMARKS.get(remark.kind, "it fails on {}").format(_share(remark, result))
-            yield from _wrap(f"Not counted: {text}, such as")
-            yield from (f"  {line}" for line in _example(remark, ""))
+        yield from ("", f"Not counted: {title([remark], result)}")
+        yield from _example(remark)
+    yield from [""] * bool(faults or result.remarks)
     if result.digits and result.verdict != "wrong":
-        yield from _digits(result.digits)
+        yield from _wrap(_digits(result.digits))
     if result.judged_keys:
         named = (
             ours if ours == key else f"{key} as {ours}" for ours, key in result.judged_keys.items()
         )
         yield from _wrap(f"Keys judged: {', '.join(named)}.")
-    parts = ", ".join(f"{count} from the {part}" for part, count in result.parts.items() if count)
-    totals = [f"{result.problems} problems: {parts}"]
-    totals += [f"{result.refusals} refused loudly"] * bool(result.refusals)
-    totals += [f"{result.skipped} more were too hard to judge"] * bool(result.skipped)
-    yield from _wrap("; ".join(totals) + "." + (result.version and f" With {result.version}."))
+    yield from _wrap(totals(result))
     for regression in result.regressions:
         yield from _wrap(f"WORSE than the baseline: {regression}")
     for regression in result.accepted:
@@ -107,42 +82,71 @@ def _body(result: Result) -> Iterator[str]:
         yield from _wrap(note)
 
 
-def _finding(finding: Finding, result: Result) -> Iterator[str]:
-    yield from _wrap(finding.diagnosis or "")
-    yield from evidence(finding, result)
+def totals(result: Result) -> str:
+    """What the headline of a certificate says is added here for a subject that has faults."""
+    parts = ", ".join(f"{count} from the {part}" for part, count in result.parts.items() if count)
+    skipped = f"; {result.skipped} more were too hard to judge" * bool(result.skipped)
+    sentences = [f"{result.problems} problems: {parts}{skipped}."]
+    if result.findings:
+        sentences += [f"Its answers are {result.stability} stable."] * bool(result.stability)
+        sentences += [f"These were left out: {', '.join(result.excluded)}."] * bool(result.excluded)
+    return " ".join([*sentences, *[f"With {result.version}."] * bool(result.version)])
 
 
-def evidence(finding: Finding, result: Result) -> Iterator[str]:
-    yield from _example(finding, "Smallest failing input   ")
-    if finding.broken_law:
-        yield finding.broken_law.replace(" -", " −")
-    yield from _wrap(
-        f"{finding.message} This happened on {_share(finding, result)} ({finding.kind})."
-    )
+def _table(result: Result) -> Iterator[str]:
+    if not result.scope:
+        return
+    headings, rows = table(result)
+    lines = [(headings, ""), *((r.cells, f"{'← ' * bool(r.verdict)}{r.note}") for r in rows)]
+    widths = [max(len(cells[i]) for cells, _ in lines) for i in range(len(headings))]
+    for (name, *figures), mark in lines:
+        yield "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), mark])
 
 
-def _example(finding: Finding, label: str) -> Iterator[str]:
+def details(fault: Sequence[Finding], result: Result) -> Iterator[str]:
+    """Yield the cause of a fault, its smallest input, its rates and its remedy."""
+    first = fault[0]
+    cause = first.diagnosis or ""
+    yield from _labelled("When" if cause.startswith("This happens") else "Cause", cause)
+    yield from _example(first)
+    yield from _labelled("", first.message)
+    yield from _labelled("", (first.broken_law or "").replace(" -", " −"))
+    for warning in first.warnings:
+        yield from _labelled("Warned", warning)
+    kinds = ", ".join(dict.fromkeys(finding.kind for finding in fault))
+    yield from _labelled("Seen on", f"{rates(fault, result)} ({kinds})")
+    yield from _labelled("Remedy", first.remedy or "")
+
+
+def _example(finding: Finding) -> Iterator[str]:
     arguments = dict(finding.counterexample)
     history = arguments.pop("history", [])
-    for earlier in history[:3]:
-        yield from _columns("After the call".ljust(len(label)), _assignments(earlier))
-    yield from [f"and {len(history) - 3} more, listed in the JSON report"] * (len(history) > 3)
-    order = ["in Fortran order"] * (finding.order == "F")
-    yield from _columns(label, _assignments(arguments) + order)
-    if finding.got is not None:
-        word = "one right answer" if finding.input_class == "degenerate" else "exact"
-        yield from _columns("", _answer(word, finding.exact) + _answer("got", finding.got))
+    for earlier in history[:MAX_EARLIER_CALLS]:
+        yield from _columns("After", _assignments(earlier))
+    if (more := len(history) - MAX_EARLIER_CALLS) > 0:
+        yield from _labelled("", f"and {more} more calls, listed in the JSON report")
+    manner = ["in Fortran order"] * (finding.order == "F")
+    manner += [_FORMS[finding.form]] if finding.form in _FORMS else []
+    yield from _columns("Example", _assignments(arguments) + manner)
+    if finding.got is None:
+        return
+    word = "one right answer" if finding.input_class == "degenerate" else "exact"
+    several = len(finding.got) > 1
+    for key in [key for key in finding.wrong_keys if key in finding.got] or finding.got:
+        pair = [
+            f"{label} {_answer(answer[key])}"
+            for label, answer in ((word, finding.exact), ("got", finding.got))
+            if key in answer
+        ]
+        yield from _columns("", [f"{key}:"] * several + pair)
 
 
 def _assignments(arguments: dict[str, Any]) -> list[str]:
     return [f"{name} = {_array(value, '')}" for name, value in arguments.items()]
 
 
-def _answer(word: str, parts: dict[str, Any]) -> list[str]:
-    if len(parts) > 1:
-        return [f"{word} {name} = {_array(value, '.10g')}" for name, value in parts.items()]
-    (value,) = parts.values()
-    return [f"{word} {_array(np.ravel(value).item() if np.size(value) == 1 else value, '.10g')}"]
+def _answer(value: Any) -> str:
+    return _array(np.ravel(value).item() if np.size(value) == 1 else value, ".10g")
 
 
 def _array(value: Any, spec: str) -> str:
@@ -163,34 +167,28 @@ def _nested(value: Any, spec: str) -> str:
 
 def _columns(label: str, items: list[str]) -> Iterator[str]:
     """Put the items on one line after the label if they fit, and else each on its own."""
-    if len(line := label + "   ".join(items)) <= WIDTH - 2:
-        yield line
-        return
-    yield from [label] * bool(label)
-    for item in items:
-        indent = "  " * bool(label)
-        yield from textwrap.wrap(item, WIDTH - 2, initial_indent=indent, subsequent_indent=" " * 7)
+    if LABEL_WIDTH + len(line := "   ".join(items)) <= WIDTH - 2:
+        items = [line]
+    for place, item in enumerate(items):
+        yield from _labelled("" if place else label, item)
 
 
-def _digits(digits: dict[str, float | None]) -> Iterator[str]:
-    cells = [
-        f"{name:<14}{'none' if value is None else format(value, '.1f'):>5}"
-        for name, value in digits.items()
-    ]
-    yield "Correct digits"
-    for start in range(0, len(cells), 4):
-        yield "  " + "     ".join(cells[start : start + 4])
+def _labelled(label: str, text: str) -> list[str]:
+    return _wrap(text, label.ljust(LABEL_WIDTH), " " * LABEL_WIDTH)
 
 
-def _share(finding: Finding, result: Result) -> str:
-    total = result.classes[finding.input_class]
-    return f"{finding.failures} of {total} {finding.input_class.replace('-', ' ')} problems"
+def _digits(digits: dict[str, float | None]) -> str:
+    """Name each source once: "NIST Norris 12.1, Pontius 11.8"."""
+    cells, last = [], ""
+    for name, value in digits.items():
+        source, _, own = name.rpartition(" ")
+        figure = "none" if value is None else f"{value:.1f}"
+        cells.append(f"{own if source == last else name} {figure}")
+        last = source
+    return f"Correct digits: {', '.join(cells)}."
 
 
-def _wrap(text: str) -> list[str]:
-    return textwrap.wrap(text, WIDTH - 2, subsequent_indent="  ", break_on_hyphens=False)
-
-
-def printable(text: str) -> str:
-    """A subject's words stay text: they cannot move the cursor or clear the screen."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+def _wrap(text: str, first: str = "", later: str = "  ") -> list[str]:
+    return textwrap.wrap(
+        text, WIDTH - 2, initial_indent=first, subsequent_indent=later, break_on_hyphens=False
+    )

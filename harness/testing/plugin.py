@@ -9,6 +9,8 @@ import pytest
 
 RESULT = pytest.StashKey[dict[str, Any]]()
 """Where a test leaves its suite's result, to be carried to the controlling process."""
+RANK = pytest.StashKey[int]()
+"""Where a failing test leaves the place of its fault, the gravest being 0."""
 UNCOLLECTED: dict[type, tuple[Path, str, int]] = {}
 """The suites that pytest has yet to meet, with the file, the function and the line of each."""
 
@@ -82,7 +84,17 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, Any]:
     if RESULT in item.stash:
         report.lsqcert = item.stash[RESULT]
         del item.stash[RESULT]
+    if RANK in item.stash:
+        report.lsqcert_rank = item.stash[RANK]
     return report
+
+
+def _gravest_first(reports: list[Any]) -> None:
+    """Sort the suites' failures among themselves. Those of other tests keep their places."""
+    places = [place for place, report in enumerate(reports) if hasattr(report, "lsqcert_rank")]
+    ranked = sorted((reports[place] for place in places), key=lambda report: report.lsqcert_rank)
+    for place, report in zip(places, ranked, strict=True):
+        reports[place] = report
 
 
 class _Summary:
@@ -102,6 +114,8 @@ class _Summary:
             self._carried[carried["suite"]] = carried
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
+            _gravest_first(reporter.stats.get("failed", []))
         if self._carried:
             from .summary import conclude
 

@@ -1,7 +1,8 @@
 """``suite``: one run of the engine, collected as ordinary pytest tests.
 
 Each process makes the whole run once, when its first test asks, and every test reports its own
-part. So a test's outcome does not depend on which others were selected, or on their order.
+part. Of the selected tests that show one fault, one fails and the others point to it. Every
+process knows the whole selection, so a selection that holds a failing test is never green.
 """
 
 import inspect
@@ -17,11 +18,13 @@ from ..engine import plan, schedule
 from ..engine.job import Job
 from ..oracle.errors import InputError
 from ..properties import Method
-from ..reports.model import Result
-from ..reports.terminal import explain, printable, unmet_stability
+from ..reports import failing_tests
+from ..reports.model import Check, Finding, Result
+from ..reports.terminal import unmet_stability
+from ..reports.wording import printable
 from ..subjects.subject import Function
 from .known import KnownFailures
-from .plugin import RESULT, UNCOLLECTED
+from .plugin import RANK, RESULT, UNCOLLECTED
 
 
 def suite(
@@ -34,8 +37,8 @@ def suite(
     """Return a class for pytest to collect: ``TestRidge = lsqcert.suite(fit, "ridge")``.
 
     It has a test for each case, each law and each class of the deck. The keywords are those of
-    ``certify``. ``known_failures`` maps a kind of finding, ``crash: MESSAGE`` or a test's id
-    to a reason.
+    ``certify``. ``known_failures`` maps a kind of finding, a regime, a symptom,
+    ``crash: MESSAGE`` or a test's id to a reason.
     Raises InputError at once if the suite cannot be run.
     """
     __tracebackhide__ = True
@@ -88,7 +91,8 @@ class _State:
         )
         outline = plan.outline(own.method, own.options, corpus)
         ids = [f"{part}[{name}]" for part, names in outline.items() for name in names]
-        self.known = KnownFailures({**settings.known_failures.get(node.name, {}), **known}, ids)
+        reasons = {**settings.known_failures.get(node.name, {}), **known}
+        self.known = KnownFailures(reasons, ids, own.method.returns)
         self.names: dict[str, list[str]] = {
             **outline,
             "stability": [self.job.requirement] * (self.job.requirement.endswith("wise")),
@@ -119,6 +123,27 @@ class _State:
                 "update": str(job.baseline.path) if job.baseline and job.updating else "",
             }
         return outcome
+
+    def failure(self, check: Check, result: Result, test: Any) -> failing_tests.Failure | None:
+        """Say why a test fails, given the others of its suite that were selected."""
+        requirement, failing = self.job.requirement, dict[str, list[Finding]]()
+        if not self.known.unexcused(check, result, requirement):
+            return None
+        checks = {f"test_{each.id}": each for each in result.checks}
+        for item in test.session.items:
+            if item.parent is test.parent and item.name in checks and _is_sure_to_run(item):
+                other = checks[item.name]
+                failing[other.id] = self.known.unexcused(other, result, requirement)
+        failing.setdefault(check.id, self.known.unexcused(check, result, requirement))
+        # By the result's order, since a plugin may shuffle the tests.
+        ordered = {each.id: failing[each.id] for each in result.checks if each.id in failing}
+        return failing_tests.failure(check, result, ordered)
+
+
+def _is_sure_to_run(item: Any) -> bool:
+    """A test that the user has marked, or overridden, cannot be trusted to report for others."""
+    marked = any(mark.name in ("skip", "skipif", "xfail") for mark in item.iter_markers())
+    return not marked and item.function is vars(Tests).get(item.originalname)
 
 
 class Tests:
@@ -153,11 +178,14 @@ class Tests:
         state = self._state(request.node)
         result, requirement = state.result(request), state.job.requirement
         (check,) = (c for c in result.checks if (c.part, c.name) == (part, name))
-        if failure := explain(check, result, requirement):
-            if reason := state.known.excuse(check, result, requirement):
-                pytest.xfail(reason)
+        if failure := state.failure(check, result, request.node):
+            if failure.repeats:
+                pytest.xfail(failure.text)
+            request.node.stash[RANK] = failure.rank
             unlisted = [f"Not a known failure: {m}" for m in state.known.unlisted_crashes(check)]
-            pytest.fail("\n".join([*map(printable, unlisted), failure]), pytrace=False)
+            pytest.fail("\n".join([failure.text, *map(printable, unlisted)]), pytrace=False)
+        if reason := state.known.excuse(check, result, requirement):
+            pytest.xfail(reason)
         if not check.problems:
             pytest.skip(check.detail)
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import pytest
 
-from .. import outputs
 from ..oracle.errors import InputError
 from ..reports import json_report, markdown
 from ..reports.baseline import NOTE, Baseline
-from ..reports.terminal import printable, variant
+from ..reports.terminal import first_line
+from ..reports.wording import printable
 
 
 def conclude(carried: Sequence[dict[str, Any]], session: pytest.Session) -> list[str]:
@@ -20,10 +20,8 @@ def conclude(carried: Sequence[dict[str, Any]], session: pytest.Session) -> list
     results = [report.results[0] for report in reports]
     lines = []
     for result in results:
-        lines.append(
-            f"{result.subject}  {variant(result)}  {result.verdict.upper()}  "
-            f"stability {result.stability or 'none'}, {result.problems} problems"
-        )
+        lines.append(first_line(result))
+        lines += [f"  {result.safe_range}"] * bool(result.safe_range)
         lines += [f"  {note}" for note in result.notes if note.startswith(NOTE)]
     seed = reports[0].settings["seed"]
     if options.lsqcert_nightly:
@@ -41,7 +39,7 @@ def conclude(carried: Sequence[dict[str, Any]], session: pytest.Session) -> list
                 lines += [f"  This update makes the baseline WORSE: {text}" for text in worse]
         if options.lsqcert_markdown:
             path = session.config.invocation_params.dir / options.lsqcert_markdown
-            outputs.write(path, markdown.dumps(results, seed), append=True)
+            markdown.append(path, results, seed)
     except InputError as error:
         lines.append(f"Error: {error}")
         session.exitstatus = pytest.ExitCode.USAGE_ERROR

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from .problem import Arrays, Exam
 from .thresholds import Class
@@ -38,8 +38,19 @@ class Evidence:
     """Whether to pass over the causes that a right formula can have, such as rounding."""
 
 
+class Cause(str):
+    """A sentence that names a mistake, and knows how to mend it."""
+
+    remedy: str
+
+    def __new__(cls, text: str, remedy: str = "") -> Self:
+        cause = super().__new__(cls, text)
+        cause.remedy = remedy
+        return cause
+
+
 Mistake: TypeAlias = Callable[[Evidence], str | None]
-"""Returns a sentence that names the mistake, if the evidence shows it."""
+"""Returns a sentence that names the mistake, if the evidence shows it. It may be a Cause."""
 
 
 def numerical(mistake: Mistake) -> Mistake:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...oracle.exact.numbers import Floats
-from ..core.evidence import MIN_MISSES, Evidence, Mistake, Observation, numerical, sampled
+from ..core.evidence import MIN_MISSES, Cause, Evidence, Mistake, Observation, numerical, sampled
 from ..core.exams.coefficients import CoefficientExam
 from ..core.features import FEATURES
 from ..core.numerics import norm, significant
@@ -52,7 +52,7 @@ def rounded_output(evidence: Evidence) -> str | None:
     how = next(
         (how for how, rounding in roundings.items() if _is_rounded(failures, rounding)), None
     )
-    return how and f"The answer is {how}."
+    return how and Cause(f"The answer is {how}.", "Return the floats as they were computed.")
 
 
 @numerical
@@ -65,7 +65,10 @@ def single_precision(evidence: Evidence) -> str | None:
     given = np.concatenate([_numbers(seen.result) for seen in failures])
     within = (seen.error <= ratio * seen.exam.standard.budget for seen in failures)
     if ratio > 1 and np.array_equal(given.astype(np.float32), given) and all(within):
-        return "It computes in float32. If that is meant, certify it with --dtype float32."
+        return Cause(
+            "It computes in float32. If that is meant, certify it with --dtype float32.",
+            "Keep the data and every intermediate array in float64.",
+        )
     return None
 
 
@@ -133,9 +136,10 @@ def early_stopping(evidence: Evidence) -> str | None:
         and all(seen.exam.excess(seen.result) < 1 for seen in sampled(misses))
         and not _confined(misses, list(compress(evidence.passes, passes > failures.min())))
     ):
-        return (
+        return Cause(
             "It is right where one step suffices, and loses accuracy as κ grows, as an iteration "
-            "does that stops too early."
+            "does that stops too early.",
+            "Iterate until the gradient is small, and warn if the steps run out first.",
         )
     return None
 

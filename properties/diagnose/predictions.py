@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...oracle.exact.numbers import Floats
-from ..core.evidence import MIN_MISSES, Evidence, Mistake, Observation, numerical, sampled
+from ..core.evidence import MIN_MISSES, Cause, Evidence, Mistake, Observation, numerical, sampled
 from ..core.exams.coefficients import with_intercept
 from ..core.numerics import norm
 from ..core.problem import Arrays, Exam, Problem
@@ -118,9 +118,10 @@ def squared_condition(evidence: Evidence) -> str | None:
             continue
         middle, high = np.quantile(y - x, [0.5, 0.9])
         if middle >= -3 and high <= 2 and np.corrcoef(x, y)[0, 1] >= 0.7:
-            return (
+            return Cause(
                 "The error grows as κ², not κ: "
-                "the mark of forming XᵀX, or of classical Gram–Schmidt."
+                "the mark of forming XᵀX, or of classical Gram–Schmidt.",
+                "Factorise X itself, by Householder QR or the SVD.",
             )
     return None
 

@@ -1,6 +1,6 @@
 """Recognises a rank cut-off or a small ridge in what should be plain least squares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ...oracle.exact.numbers import Floats
 from ..core.definition import Options
-from ..core.evidence import MIN_MISSES, Evidence, Observation, numerical, sampled
+from ..core.evidence import MIN_MISSES, Cause, Evidence, Observation, numerical, sampled
 from ..core.exams.coefficients import centred, with_intercept
 from ..core.numerics import singular_values, truncated
 from ..core.thresholds import Class
@@ -50,8 +50,17 @@ def _cut_off(evidence: Evidence) -> str | None:
             size = "that are small"
         else:
             continue
-        return f"Singular values {size} are cut off: it silently drops {_lost(failures[0])}."
+        scaling = "Scale the columns first, or lower" if _units_cause(failures) else "Lower"
+        return Cause(
+            f"Singular values {size} are cut off: it silently drops {_lost(failures[0])}.",
+            f"{scaling} the cut-off, and warn when it drops a direction.",
+        )
     return None
+
+
+def _units_cause(failures: Sequence[Observation]) -> bool:
+    """Whether some miss is on columns that are well conditioned once they are scaled."""
+    return any(s.exam.scaled_condition <= s.exam.precision.ordinary_condition for s in failures)
 
 
 def _cut(seen: Observation, centre: bool) -> _Cut | None:
@@ -103,7 +112,10 @@ def _hidden_ridge(evidence: Evidence) -> str | None:
             if 0 < size < np.inf:
                 matches = sum(_is_ridge(s, penalised, size * unit(s.exam.A)) for s in failures)
                 if matches >= max(MIN_MISSES, 0.8 * len(failures)):
-                    return f"It adds a ridge of about {size:g}{unit_name} to XᵀX, which is a bias."
+                    return Cause(
+                        f"It adds a ridge of about {size:g}{unit_name} to XᵀX, which is a bias.",
+                        "Take the ridge out, and solve by QR or the SVD, which need none.",
+                    )
     return None
 
 

@@ -1,6 +1,7 @@
 """The traits that some problems have in common, to say what sets off a fault."""
 
 from collections.abc import Callable, Iterator, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -45,6 +46,13 @@ _FEATURES = (
 )
 """The first are those by which a subject can limit its domain."""
 _AXES = {"n": "rows", "p": "columns", "K": "outputs"}
+_PLAIN_RANGES = {
+    "κ": (30, 30),
+    "the ratio of the columns' lengths": (10, 10),
+    "a column's mean over its spread": (3, 3),
+    **dict.fromkeys(("X", "y", "x"), (10, 0.1)),
+}
+"""The least value that may be called large, and the greatest that may be called small."""
 
 
 def argument_sizes(problem: Problem) -> dict[str, float]:
@@ -84,10 +92,22 @@ def shared_traits(problems: Sequence[Problem]) -> Iterator[Trait]:
     for name in sizes(problems[0]):
         values = [sizes(problem).get(name, np.nan) for problem in problems]
         low, high = float(np.min(values)), float(np.max(values))
-        yield Trait(f"{name} is large", partial(within, name, low, np.inf), f"{low:.4g} or more")
-        yield Trait(f"{name} is small", partial(within, name, 0, high), f"{high:.4g} or less")
+        least_large, most_small = _PLAIN_RANGES.get(name, (0, np.inf))
+        if low >= least_large:
+            bound = f"{_rounded(low, ROUND_FLOOR)} or more"
+            yield Trait(f"{name} is large", partial(within, name, low, np.inf), bound)
+        if high <= most_small:
+            bound = f"{_rounded(high, ROUND_CEILING)} or less"
+            yield Trait(f"{name} is small", partial(within, name, 0, high), bound)
         if low == high:
             yield Trait(f"{name} is {low:g}", partial(within, name, low, high))
+
+
+def _rounded(bound: float, direction: str) -> str:
+    """Round away from the failures, so that the bound as written holds for them all."""
+    if bound.is_integer() and bound < 1e7:
+        return f"{bound:,.0f}"
+    return f"{float(Context(3, direction).create_decimal(repr(bound))):g}"
 
 
 def _degeneracy(problem: Problem) -> str:

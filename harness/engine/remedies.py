@@ -1,0 +1,46 @@
+"""What to do about a fault whose cause has no remedy of its own."""
+
+from ..judge import Failures, Trial
+from ..properties.core.regimes import Regime
+from .diagnose import Diagnosis
+
+_BY_SYMPTOM = {
+    "changes-input": "Copy an argument before writing to it.",
+    "overwrites-result": "Return a new array from each call.",
+    "slow": "Bound its loops, and warn when the bound is reached. If it is only slow, raise "
+    "--timeout.",
+    "dies": "Run the example under a debugger, to see where the process ends.",
+    "malformed": "Return the same form of result for every input: see `lsqcert methods`.",
+}
+_SINGULAR = "Test the rank, as a pivoted QR or the SVD can, and then solve the problem or raise."
+_UNITS = "Scale the columns to unit length before solving, and scale the answer back."
+_STABLE = "Use a backward stable algorithm, or estimate κ and warn when it is too large."
+_CONVERGENCE = "Tighten the stopping rule, and warn when it is not met; or declare it with --tol."
+
+
+def remedy(group: Failures, shown: Trial, diagnosis: Diagnosis | None) -> str:
+    if diagnosis and diagnosis.remedy:
+        return diagnosis.remedy
+    fault, exam = group.fault, shown.problem.exam
+    if fault.symptom in _BY_SYMPTOM:
+        return _BY_SYMPTOM[fault.symptom]
+    if diagnosis and not diagnosis.traits:
+        return "Correct that step: it predicts the wrong answers."
+    if fault.symptom in ("raises", "warns"):
+        return "Handle this input. If it is outside the routine's domain, say so with --exclude."
+    if fault.kind == "not-converged":
+        return _CONVERGENCE
+    if fault.kind == "singular":
+        dependent = exam.scaled_condition > exam.precision.hard_condition
+        return _SINGULAR if dependent else "Handle this degenerate case, or raise an error on it."
+    if fault.kind == "unstable" and fault.symptom != "not-finite":
+        units = group.regime in (Regime.REAL_UNITS, Regime.EXTREME_UNITS)
+        scalable = shown.problem.method.unit_free and (
+            100 * exam.scaled_condition < exam.standard.condition
+        )
+        return _UNITS if units and scalable else _STABLE
+    if diagnosis:
+        return f"Look at what it does when {' and '.join(t.phrase for t in diagnosis.traits)}."
+    if fault.symptom == "not-finite":
+        return "Follow the example to the first overflow or division by zero, and guard it."
+    return "Step through the example, and compare each step with the method's definition."
