@@ -63,8 +63,10 @@ def regime_of(problem: Problem) -> Regime:
 def _hard_regime(exam: Exam, sizes: np.ndarray) -> Regime:
     """Tell whether the units alone make a problem hard, and if so whether data come in such."""
     condition, precision = exam.standard.condition, exam.precision
-    if not _well_conditioned_once_scaled(exam) or condition > precision.real_condition:
+    if not _well_conditioned_once_scaled(exam):
         return Regime.ILL_CONDITIONED
+    if condition > precision.real_condition:
+        return Regime.EXTREME_UNITS
     if exam.problem.extents["n"] == 1 or not sizes.all():
         return Regime.EDGES
     if not REAL_SIZES[0] <= sizes.min() <= sizes.max() <= REAL_SIZES[1]:
@@ -81,9 +83,12 @@ def _has_large_mean(exam: Exam) -> bool:
 
 
 def _well_conditioned_once_scaled(exam: Exam) -> bool:
-    options = exam.problem.options
-    columns = centred(exam.A, exam.A[:, options.slopes], options)[0]
-    return scaled_condition(columns) <= exam.precision.ordinary_condition
+    """The columns are centred too if one of them is constant, whoever put it there."""
+    design, A = exam.unweighted()[0], exam.A
+    if design.shape[1] == A.shape[1] > 1 and (constant := np.ptp(design, axis=0) == 0).any():
+        ones = A[:, constant.argmax()] / (norm(A[:, constant.argmax()]) or 1.0)
+        A = np.delete(A - np.outer(ones, ones @ A), constant.argmax(), axis=1)
+    return scaled_condition(A) <= exam.precision.ordinary_condition
 
 
 def counts(problem: Problem) -> bool:
