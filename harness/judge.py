@@ -18,6 +18,7 @@ from .properties.core import thresholds
 from .properties.core.calls import Outcome
 from .properties.core.convention import Convention
 from .properties.core.evidence import Evidence, Observation
+from .properties.core.ladder import Rung
 from .properties.core.problem import Arrays, MalformedError
 from .properties.core.regimes import Regime, counts, regime_of
 from .properties.core.thresholds import Class, Stability
@@ -264,6 +265,7 @@ class Judge:
         return (
             bool(trial.answer)
             and trial.well_conditioned
+            and not isinstance(trial.problem, Rung)
             and (trial.easy or not trial.problem.iterative)
         )
 
@@ -419,7 +421,7 @@ def stability(trials: Iterable[Trial], defined: tuple[Stability, ...]) -> Stabil
     for trial in trials:
         exam = trial.problem.exam
         answered = trial.class_ in (Class.ORDINARY, Class.HARD) and trial.answer is not None
-        if trial.problem.form or trial.regime is Regime.LARGE:
+        if trial.problem.form or trial.regime is Regime.LARGE or isinstance(trial.problem, Rung):
             continue
         for level in shown[2:] if trial.class_ is Class.SCALED else shown[:] if answered else ():
             if trial.error > exam.standard.budget or (

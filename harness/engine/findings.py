@@ -11,10 +11,12 @@ from ..judge import CHANGES_INPUT, OVERWRITES_RESULT, SIDE_EFFECTS, Failures, Fa
 from ..oracle import Rational
 from ..properties import Problem
 from ..properties.core.evidence import Cause
+from ..properties.core.ladder import formula_of, recorded
 from ..properties.core.regimes import Regime
 from ..reports.model import Finding, without_numbers
 from ..subjects.subject import Subject
 from . import diagnose
+from .climb import size_threshold
 from .counterexamples import Counterexample, Shrinker
 from .diagnose import Diagnosis
 from .remedies import remedy
@@ -23,6 +25,8 @@ from .session import Session
 
 LONGEST_FRACTION = 14
 """An exact answer is written as fractions if none needs more characters."""
+MOST_COMPARED = 60_000
+"""A problem with more numbers would make a diagnosis slow, and is left out of it."""
 _NO_RECURRENCE = " It did not do so again in a fresh process."
 _FORMS = {
     "integers": ("the arrays hold integers", "Convert the arguments to floats on entry."),
@@ -80,7 +84,7 @@ class Investigation:
         answered = fault not in SIDE_EFFECTS and shown.result is not None
         calls = [convention.theirs(call) for call in (*example.history, problem)]
         why = " ".join(filter(None, (diagnosis and diagnosis.text, describe(fault, shown))))
-        *earlier, last = ({name: a.tolist() for name, a in call.args.items()} for call in calls)
+        *earlier, last = map(recorded, calls)
         got = {name: a.tolist() for name, a in (shown.result or {}).items()}
         first = self._explained[own.fault]
         return Finding(
@@ -170,7 +174,10 @@ class Investigation:
             phrase, advice = _FORMS[form]
             text = f"This happens because {phrase}: the same numbers otherwise pass."
             return Diagnosis(text, advice)
-        peers = [t for t in self._trials if t.class_ is shown.class_ and not t.problem.form]
+        if formula_of(shown.problem):
+            return size_threshold(shown, self._session)
+        plain = (t for t in self._trials if not (t.problem.form or t.problem.size > MOST_COMPARED))
+        peers = [trial for trial in plain if trial.class_ is shown.class_]
         pooled = [trial for trial in peers if self._shows(trial, symptom)]
         alike = [trial for trial in pooled if group.fault in self._faults[trial]]
         own = [trial for trial in group.trials if trial.class_ is shown.class_]

@@ -78,6 +78,7 @@ def outline(method: Method, options: Options, corpus: Corpus) -> dict[str, list[
             *(class_.value for class_ in Class if class_.value in targets),
             Regime.SEQUENCES.value,
             Regime.FORMS.value,
+            *[Regime.LARGE.value] * bool(method.ladders),
         ],
     }
 

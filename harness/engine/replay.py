@@ -9,6 +9,7 @@ from typing import Any
 from ..judge import Judge, without_figures
 from ..oracle.errors import InputError
 from ..properties import Problem, method_named, pose
+from ..properties.core.ladder import rebuilt
 from ..reports.json_report import Report
 from ..reports.model import Finding, Result
 from .job import Job
@@ -51,6 +52,7 @@ def _recurs(finding: Finding, session: Session) -> bool:
     def posed(arguments: Any) -> Problem:
         if not isinstance(arguments, dict):
             raise InputError("a counterexample in the report is not a mapping of arguments")
+        arguments = rebuilt(arguments, convention.method, convention.options)
         problem = pose(convention.method, **{**arguments, **vars(convention.options)})
         return replace(convention.ours(problem), order=finding.order)
 

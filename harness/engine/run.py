@@ -18,6 +18,7 @@ from ..subjects.subject import Subject
 from . import plan, search
 from .accuracy import accuracy
 from .checks import CheckLog
+from .climb import climb
 from .findings import Investigation
 from .outcomes import failure_counts, outcomes
 from .retries import retry
@@ -60,6 +61,7 @@ class Run:
         unbiased = list(self.trials.values())
         self.other_forms([trial.problem for trial in dealt])
         self.search()
+        self.climb()
         digits = {name: self._digits(problem) for name, problem in corpus.benchmarks.items()}
         ended_early = self.session.exhausted
         trials = list(self.trials.values())
@@ -134,6 +136,12 @@ class Run:
             late = self.session.seconds_in_slow_calls > deadline
             if misses == search.ENOUGH_MISSES or self.session.exhausted or late:
                 break
+
+    def climb(self) -> None:
+        for trial in climb(self.session, self.judge, self.settings):
+            self.trials[trial.problem] = trial
+            self.parts["deck"] += 1
+            self.checks.enter("deck", Regime.LARGE.value, trial)
 
     def other_forms(self, problems: Sequence[Problem]) -> None:
         scale = self.settings.scale

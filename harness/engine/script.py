@@ -11,6 +11,7 @@ from ..judge import CHANGES_INPUT, OVERWRITES_RESULT, SIDE_EFFECTS, Fault, Trial
 from ..properties import Problem
 from ..properties.core.calls import in_form
 from ..properties.core.convention import Convention
+from ..properties.core.ladder import formula_of, listed_arguments
 from ..properties.core.problem import Arrays
 from ..properties.core.thresholds import Class
 from ..subjects import commands, wire
@@ -31,6 +32,9 @@ _SPELLING = {
         "all": "np.all({})",
         "product": "{} @ np.reshape({}, np.shape(exact))",
         "size": "np.size({})",
+        "ones": "np.ones({})",
+        "beside": "np.column_stack([{}, {}])",
+        "weighted": "np.sqrt(w)[:, None] * {}",
         "named": "[{!r}]",
         "item": "answer[{0}]",
         "or": "{} or {}",
@@ -43,6 +47,9 @@ _SPELLING = {
         "all": "all({})",
         "product": "{} %*% matrix({}, NROW(exact))",
         "size": "length({})",
+        "ones": "rep(1, {})",
+        "beside": "cbind({}, {})",
+        "weighted": "sqrt(w) * {}",
         "named": "[[{!r}]]",
         "item": "answer[[{1}]]",
         "or": "{} || {}",
@@ -55,6 +62,9 @@ _SPELLING = {
         "all": "all({})",
         "product": "{} * reshape({}, size(exact))",
         "size": "numel({})",
+        "ones": "ones({}, 1)",
+        "beside": "[{}, {}]",
+        "weighted": "sqrt(w) .* {}",
         "named": ".{}",
         "item": "answer{{{1}}}",
         "or": "{} || {}",
@@ -134,7 +144,11 @@ class _Writer:
 
     def call(self, problem: Problem, last: bool, fault: Fault) -> Iterator[str]:
         form, edited = problem.form, problem.form == "in-place"
+        if formula := formula_of(problem):
+            yield from formula.code(problem.method, problem.options, self.language.name)
         for name, value in zip(self.names, in_form(problem.arguments(), form), strict=True):
+            if name not in listed_arguments(problem):
+                continue
             floats = np.ndim(value) and value.dtype.kind == "f"
             if edited and floats and self._shapes.get(name) == value.shape:
                 yield self.let(f"{name}[...]", value)
@@ -182,7 +196,7 @@ class _Writer:
             yield self.say("assert", f"{size} == {exact.size}", "the result has the wrong form")
         if self._misfit():
             yield "# Many answers are right, so compare fitted values. A has its ones and weights."
-            yield self.let("A", self.exam.A)
+            yield self.let("A", self._design())
             ours, theirs = (
                 self.say("vector", self.say("product", "A", x)) for x in ("got", "exact")
             )
@@ -205,6 +219,16 @@ class _Writer:
         yield from (self.say("show", each) for each in ("gap", "allowed"))
         within = f"gap <= {self.say('vector', 'allowed')}"
         yield self.say("assert", self.say("all", within), "more than rounding explains")
+
+    def _design(self) -> Any:
+        """Return the exam's ``A``: as an expression in ``X``, if a formula built that."""
+        problem = self.trial.problem
+        if not formula_of(problem):
+            return self.exam.A
+        ones, options = self.say("ones", problem.extents["n"]), problem.options
+        parts = {"first": (ones, "X"), "last": ("X", ones)}.get(options.intercept)
+        design = self.say("beside", *parts) if parts else "X"
+        return self.say("weighted", design) if options.weights else design
 
     @property
     def _named(self) -> bool:

@@ -142,7 +142,9 @@ def _example(finding: Finding) -> Iterator[str]:
 
 
 def _assignments(arguments: dict[str, Any]) -> list[str]:
-    return [f"{name} = {_array(value, '')}" for name, value in arguments.items()]
+    listed = dict(arguments)
+    code = listed.pop("formula", {}).get("code", [])
+    return [*code, *(f"{name} = {_array(value, '')}" for name, value in listed.items())]
 
 
 def _answer(value: Any) -> str:

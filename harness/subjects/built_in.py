@@ -60,6 +60,9 @@ class Member(Runner):
         self.version = self._shared.version
         return replace(outcome, changed=[place - 1 for place in outcome.changed])
 
+    def cpu_seconds(self) -> float:
+        return self._shared.cpu_seconds()
+
     def poll(self) -> None:
         self._shared.poll()
 

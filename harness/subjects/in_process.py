@@ -3,6 +3,7 @@
 import random
 import signal
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from typing import Any
@@ -53,6 +54,9 @@ class InProcess(Runner):
                 return self._call(arguments, form)
         except _Timeout:
             return Outcome(failure="timeout")
+
+    def cpu_seconds(self) -> float:
+        return time.process_time()
 
     def poll(self) -> None:
         """A function is loaded already."""

@@ -16,7 +16,7 @@ import psutil
 from ..oracle.errors import InputError
 from ..properties.core.calls import MAX_ENTRIES, Outcome
 from . import wire
-from .processes import kill, process_tree
+from .processes import cpu_seconds, kill, process_tree
 from .runner import PATIENCE, Runner
 
 LOAD_SECONDS = 20
@@ -156,6 +156,9 @@ class Piped(Runner):
         finally:
             self.slept += clock.slept
         return wire.read_reply(lines, len(arguments))
+
+    def cpu_seconds(self) -> float:
+        return cpu_seconds(self._ready())
 
     def poll(self) -> None:
         while self._worker is None and not self._child.lines.empty():

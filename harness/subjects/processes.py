@@ -1,9 +1,12 @@
 """A process together with whatever it has started."""
 
 import contextlib
+import ctypes
 import os
 import signal
 import subprocess
+import sys
+import time
 from pathlib import Path
 
 import psutil
@@ -27,6 +30,26 @@ def process_tree(process: psutil.Process) -> list[psutil.Process]:
                         psutil.Process, map(int, (task / "children").read_text().split())
                     )
     return members
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    """Return the CPU time of a process and its descendants, living or ended."""
+    total = 0.0
+    for member in process_tree(process):
+        with contextlib.suppress(psutil.Error, OSError):
+            user, system, *children = member.cpu_times()[:4]
+            total += (_precise_seconds(member.pid) or user + system) + sum(children)
+    return total
+
+
+def _precise_seconds(pid: int) -> float | None:
+    """On Linux psutil counts in hundredths of a second, which is longer than most calls."""
+    clock = ctypes.c_int()
+    if sys.platform == "linux" and not ctypes.CDLL(None).clock_getcpuclockid(
+        pid, ctypes.byref(clock)
+    ):
+        return time.clock_gettime(clock.value)
+    return None
 
 
 def kill(process: psutil.Process) -> None:

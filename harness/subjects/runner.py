@@ -23,6 +23,10 @@ class Runner(ABC):
         """
 
     @abstractmethod
+    def cpu_seconds(self) -> float:
+        """Return a count of the CPU time that the subject's present process has used."""
+
+    @abstractmethod
     def poll(self) -> None:
         """Raise InputError if the subject has already failed to load. Does not wait."""
 

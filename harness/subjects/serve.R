@@ -12,8 +12,8 @@ local({
   }
 
   unpack <- function(fields) {
-    starts <- seq.int(1, by = 2, length.out = nchar(fields[5]) / 2)
-    bytes <- as.raw(strtoi(substring(fields[5], starts, starts + 1), 16L))
+    digits <- matrix(match(utf8ToInt(fields[5]), utf8ToInt("0123456789abcdef")) - 1L, 2)
+    bytes <- as.raw(16L * digits[1, ] + digits[2, ])
     size <- if (fields[2] == "float32") 4 else 8
     values <- if (fields[2] == "int64") {
       readBin(bytes, "integer", length(bytes) / 4, 4, endian = "big")[c(FALSE, TRUE)]

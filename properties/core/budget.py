@@ -20,6 +20,7 @@ from .numerics import (
 from .thresholds import (
     BUDGET_FACTOR,
     LARGEST_BUDGET,
+    MOST_PERTURBED,
     ORDINARY_SIZES,
     PERTURBATIONS,
     SMALLEST_SINGULAR_VALUE,
@@ -50,13 +51,18 @@ def budget(
     sizes = norm(data, axis=0) / np.sqrt(len(A))
     if not by_column:
         sizes[:q] = sizes[:q].max()
-    moved = data + precision.delta * sizes * _noise(*data.shape)
+    noise = _noise(*data.shape) if data.size <= MOST_PERTURBED else _drawn(1, *data.shape)
+    moved = data + precision.delta * sizes * noise
     return BUDGET_FACTOR * (precision.delta * offset + sensitivity(moved[..., :q], moved[..., q:]))
 
 
 @lru_cache(maxsize=128)
 def _noise(rows: int, columns: int) -> Floats:
-    return np.random.default_rng(0).standard_normal((PERTURBATIONS, rows, columns))
+    return _drawn(PERTURBATIONS, rows, columns)
+
+
+def _drawn(*shape: int) -> Floats:
+    return np.random.default_rng(0).standard_normal(shape)
 
 
 def classify(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from .definition import Definition
 from .evidence import Mistake
+from .ladder import Ladder
 from .law import Law
 from .problem import Exam, Problem
 from .recipe import Draw, Drawn, Recipe
@@ -21,6 +22,8 @@ class Method(Definition):
     mistakes: tuple[Mistake, ...]
     complete: Callable[[Draw, Drawn], Drawn] = lambda draw, data: {}
     """Given a drawn ``X``, ``y`` and ``w``, draws the other arguments, such as a penalty."""
+    ladders: tuple[Ladder, ...] = ()
+    """Its large and wide problems, which are no part of the deck."""
 
     @staticmethod
     def of(problem: Problem) -> "Method":

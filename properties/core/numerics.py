@@ -13,6 +13,11 @@ def norm(values: Floats, axis: int | None = None) -> Any:
     >>> float(norm(np.array([3e200, 4e200])) / 1e200)
     5.0
     """
+    if np.size(values) > 2000:  # hypot is slow, and is needed only near the ends of the range
+        with np.errstate(all="ignore"):
+            plain = np.linalg.norm(values, axis=axis)
+        if np.all((plain > 1e-140) & (plain < 1e140)):
+            return plain
     return np.hypot.reduce(values, axis=axis, initial=0.0)
 
 

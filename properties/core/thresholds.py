@@ -12,6 +12,8 @@ import numpy as np
 Stability: TypeAlias = Literal["forward", "normwise", "columnwise"]
 
 PERTURBATIONS = 4
+MOST_PERTURBED = 30_000
+"""A problem with more numbers is perturbed only once."""
 BUDGET_FACTOR = 32
 LARGEST_BUDGET = 0.1
 BACKWARD_LIMIT = 1000

@@ -9,6 +9,8 @@ from typing import TypeVar
 import numpy as np
 
 from ...oracle.exact.numbers import Array
+from ..core.formula import SIDES, Formula
+from ..core.ladder import Rung
 from ..core.numerics import significant
 from ..core.problem import Problem
 
@@ -20,10 +22,18 @@ MOST_ENTRIES = 40
 """A larger problem is not simplified entry by entry."""
 MOST_WORK = 100_000
 """The most numbers in all the candidates of one shrink, since each must be solved exactly."""
+MOST_BISECTED = 6_000_000
+"""The same for a formula, whose short numbers are solved more quickly."""
+MOST_LISTED = 100
+"""A larger problem keeps its formula, which is shorter than its numbers."""
 
 
 def shrink(problem: Problem, fails: Callable[[Problem], bool], tries: int) -> Problem:
     """Return the simplest problem found that ``fails``, asking at most ``tries`` times."""
+    if isinstance(problem, Rung) and problem.formula:
+        problem = bisect(problem, problem.formula, fails)
+        if problem.size > MOST_LISTED:
+            return problem
     seen, work = {problem}, 0
 
     def better(candidate: Problem) -> bool:
@@ -52,6 +62,21 @@ def shrink(problem: Problem, fails: Callable[[Problem], bool], tries: int) -> Pr
         if problem is before:
             break
     return problem
+
+
+def bisect(rung: Rung, formula: Formula, fails: Callable[[Problem], bool]) -> Rung:
+    """Cut each side of a formula down to where the fault begins, the shortest side first."""
+    work = 0
+    for side in sorted(SIDES, key=lambda side: getattr(formula, side)):
+        passing = 0
+        while (failing := getattr(formula, side)) > passing + 1 and work < MOST_BISECTED:
+            smaller = formula.but(**{side: (passing + failing) // 2})
+            work += smaller.size + 20 * min(smaller.rows, smaller.columns) ** 2
+            if fails(candidate := rung.ladder.rung(smaller, rung.method, rung.options)):
+                rung, formula = candidate, smaller
+            else:
+                passing = getattr(smaller, side)
+    return rung
 
 
 def without_a_piece(items: Sequence[T]) -> Iterator[list[T]]:

@@ -7,7 +7,7 @@ from ...core.definition import COUNT, DESIGN, LAM, RESPONSE, Argument
 from ...core.method import Method
 from ..directions import laws as directions_laws
 from ..least_squares.laws import mean_point
-from . import laws, measure, mistakes, problems
+from . import ladders, laws, measure, mistakes, problems
 
 CCA = Method(
     name="cca",
@@ -28,6 +28,7 @@ CCA = Method(
     accepts=("weights",),
     implies={"intercept": "first", "outputs": "many"},
     complete=problems.cca_arguments,
+    ladders=ladders.CCA,
 )
 
 REDUCED_RANK = replace(
@@ -71,4 +72,5 @@ CURDS_WHEY = replace(
     mistakes=mistakes.CURDS_WHEY,
     unit_free=False,
     complete=problems.curds_arguments,
+    ladders=ladders.CURDS_WHEY,
 )

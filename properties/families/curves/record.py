@@ -11,7 +11,7 @@ from ...core.method import Method
 from ...generate.recipes import hard
 from ..least_squares import laws as shared
 from . import abscissae as a
-from . import laws, measure, mistakes, problems
+from . import ladders, laws, measure, mistakes, problems
 
 _POINTS = Argument("x", ("n",))
 
@@ -39,6 +39,7 @@ POLYNOMIAL = Method(
     accepts=("weights", "outputs"),
     stabilities=("forward", "normwise", "columnwise"),
     complete=problems.POLYNOMIALS.complete,
+    ladders=ladders.POLYNOMIAL,
 )
 
 
@@ -59,6 +60,7 @@ def _linearised(
         accepts=("weights",),
         unit_free=True,
         complete=shape.complete,
+        ladders=ladders.LINEARISED,
     )
 
 

@@ -4,6 +4,7 @@ from ....oracle.families.dantzig import dantzig
 from ...core.definition import DESIGN, RESPONSE, Argument
 from ...core.method import Method
 from ...generate import designs as d
+from ...generate.ladders import COLUMNS, OUTPUTS, ROWS, WIDTH, given, l1_bound, up_to
 from ...generate.recipes import ordinary
 from ..selection.problems import THINNED
 from . import laws, measure, mistakes, problems
@@ -24,4 +25,5 @@ DANTZIG = Method(
     iterative=True,
     made_for_wide=True,
     complete=problems.with_bound,
+    ladders=given(l1_bound, ROWS, up_to(COLUMNS, columns=33), OUTPUTS, up_to(WIDTH, columns=61)),
 )

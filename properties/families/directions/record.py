@@ -6,7 +6,7 @@ from ....oracle.families.directions import pcr, pls
 from ...core.definition import COUNT, DESIGN, RESPONSE
 from ...core.method import Method
 from ..least_squares.laws import mean_point
-from . import laws, measure, mistakes, problems
+from . import ladders, laws, measure, mistakes, problems
 
 PCR = Method(
     name="pcr",
@@ -29,6 +29,7 @@ PCR = Method(
     implies={"intercept": "first"},
     borrows=("pcr", "pls"),
     complete=problems.with_count,
+    ladders=ladders.PCR,
 )
 
 PLS = replace(
@@ -40,4 +41,5 @@ PLS = replace(
     recipes=problems.PLS_RECIPES,
     laws=(*PCR.laws, laws.one_step),
     mistakes=mistakes.PLS,
+    ladders=ladders.PLS,
 )

@@ -4,7 +4,7 @@ from ....oracle.families.generalised import gls, multi_gls
 from ...core.definition import DESIGN, RESPONSE, Argument
 from ...generate.recipes import thinned
 from ..least_squares import laws as shared
-from . import laws, measure, mistakes, problems
+from . import ladders, laws, measure, mistakes, problems
 
 GLS = problems.CovarianceMethod(
     name="gls",
@@ -25,6 +25,7 @@ GLS = problems.CovarianceMethod(
     unit_free=True,
     accepts=("intercept", "outputs"),
     complete=problems.with_V,
+    ladders=ladders.GLS,
 )
 
 MULTI_GLS = problems.CovarianceMethod(
@@ -40,4 +41,5 @@ MULTI_GLS = problems.CovarianceMethod(
     accepts=("intercept", "weights"),
     implies={"outputs": "many"},
     complete=problems.with_S,
+    ladders=ladders.MULTI_GLS,
 )

@@ -3,6 +3,7 @@
 from ....oracle.families.inference import ols_inference
 from ...core.definition import DESIGN, RESPONSE
 from ...core.method import Method
+from ...generate.ladders import COLUMNS, ROWS, up_to
 from ..least_squares import laws as shared
 from . import laws, measure, mistakes, problems
 
@@ -29,4 +30,5 @@ OLS_INFERENCE = Method(
     unit_free=True,
     accepts=("intercept", "weights"),
     borrows=("ols", "wls", "min-norm"),
+    ladders=(up_to(ROWS, rows=10_007), up_to(COLUMNS, columns=65)),
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ....oracle.families.least_squares import min_norm, ols
 from ...core.definition import DESIGN, RESPONSE
 from ...core.method import Method
+from ...generate.ladders import COLUMNS, FINE_COLUMNS, OUTPUTS, ROWS, WIDTH, up_to
 from ...generate.penalties import PENALISED_RECIPES
 from . import laws, measure, mistakes, problems
 
@@ -37,6 +38,7 @@ OLS = Method(
     borrows=("ols", "wls", "min-norm"),
     unit_free=True,
     stabilities=("forward", "normwise", "columnwise"),
+    ladders=(ROWS, FINE_COLUMNS, OUTPUTS, up_to(WIDTH, columns=257)),
 )
 
 WLS = replace(OLS, name="wls", summary="Any minimiser of Σ wᵢrᵢ²", implies={"weights": True})
@@ -75,4 +77,5 @@ NNLS = replace(
     made_for_wide=False,
     stabilities=("forward",),
     iterative=True,
+    ladders=(ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=61)),
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ....oracle.families.orthogonalisation import gram_schmidt, qr
 from ...core.definition import DESIGN
 from ...core.method import Method
+from ...generate.ladders import COLUMNS, ROWS, up_to
 from ...generate.recipes import without
 from ..least_squares.laws import qr_equivalence
 from . import laws, measure, mistakes, problems
@@ -22,6 +23,7 @@ QR = Method(
     unit_free=True,
     borrows=("ols", "min-norm", "gram-schmidt"),
     stabilities=("forward", "normwise", "columnwise"),
+    ladders=(up_to(ROWS, rows=10_007), up_to(COLUMNS, columns=33)),
 )
 
 GRAM_SCHMIDT = replace(

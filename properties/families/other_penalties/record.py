@@ -10,7 +10,7 @@ from ...core.problem import Exam, Problem
 from ...core.thresholds import Class
 from ..least_squares import laws as shared
 from ..penalised.laws import weight_scale
-from . import concave, laws, measure, mistakes, problems
+from . import concave, ladders, laws, measure, mistakes, problems
 
 
 def _bridge_exam(problem: Problem) -> Exam:
@@ -32,6 +32,7 @@ RIDGE_BOUND = Method(
     accepts=("intercept", "weights", "outputs", "positive"),
     iterative=True,
     complete=problems.bound_arguments,
+    ladders=ladders.RIDGE_BOUND,
 )
 
 GROUP_LASSO = replace(
@@ -52,6 +53,7 @@ GROUP_LASSO = replace(
     ),
     mistakes=mistakes.GROUP_LASSO,
     complete=problems.group_arguments,
+    ladders=ladders.GROUP_LASSO,
 )
 
 SCAD = replace(
@@ -66,6 +68,7 @@ SCAD = replace(
     mistakes=mistakes.SCAD,
     accepts=("intercept", "weights", "outputs"),
     complete=problems.scad_arguments,
+    ladders=ladders.SCAD,
 )
 
 BRIDGE = replace(
@@ -78,4 +81,5 @@ BRIDGE = replace(
     laws=(laws.bridge_stationarity, laws.bridge_thresholding, laws.bridge_ends, shared.mean_point),
     mistakes=mistakes.BRIDGE,
     complete=problems.bridge_arguments,
+    ladders=ladders.BRIDGE,
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from .... import oracle
 from ...core.definition import DESIGN, RESPONSE, Argument
 from ...core.method import Method
-from . import laws, measure, mistakes, problems
+from . import ladders, laws, measure, mistakes, problems
 
 LAR = Method(
     name="lar",
@@ -20,6 +20,7 @@ LAR = Method(
     made_for_wide=True,
     accepts=("intercept", "weights"),
     borrows=("lar", "lasso-path", "stagewise-path", "linf-path"),
+    ladders=ladders.LAR,
 )
 
 STAGEWISE_PATH = replace(
@@ -53,6 +54,7 @@ LINF_PATH = replace(
     exam=measure.BoxExam,
     laws=(laws.ends, laws.box_optimality),
     mistakes=mistakes.LINF_PATH,
+    ladders=ladders.LINF_PATH,
 )
 
 HUBER_PATH = replace(
@@ -66,6 +68,7 @@ HUBER_PATH = replace(
     mistakes=mistakes.HUBER_PATH,
     borrows=(),
     complete=problems.with_delta,
+    ladders=ladders.HUBER_PATH,
 )
 
 LASSO_BOUND = Method(
@@ -81,4 +84,5 @@ LASSO_BOUND = Method(
     accepts=("intercept", "weights", "outputs", "positive"),
     iterative=True,
     complete=problems.with_bound,
+    ladders=ladders.LASSO_BOUND,
 )

@@ -9,7 +9,7 @@ from ...core.method import Method
 from ...core.thresholds import Class
 from ...generate.recipes import thinned, without
 from ..least_squares import laws as shared
-from . import laws, measure, mistakes, problems
+from . import ladders, laws, measure, mistakes, problems
 
 _SHARED_LAWS = (shared.mean_point, laws.weight_scale, shared.row_order, shared.outputs_decouple)
 _NET_LAWS = (laws.thresholding, laws.bound_form, laws.divergence, *_SHARED_LAWS)
@@ -35,6 +35,7 @@ RIDGE = Method(
     accepts=("intercept", "weights", "outputs", "positive"),
     stabilities=("forward", "normwise", "columnwise"),
     complete=problems.ridge_arguments,
+    ladders=ladders.RIDGE,
 )
 
 LASSO = Method(
@@ -50,6 +51,7 @@ LASSO = Method(
     accepts=RIDGE.accepts,
     iterative=True,
     complete=problems.lasso_arguments,
+    ladders=ladders.LASSO,
 )
 
 ELASTIC_NET = replace(
@@ -62,6 +64,7 @@ ELASTIC_NET = replace(
     laws=(*_LASSO_LAWS, laws.augmentation, *_NET_LAWS),
     mistakes=mistakes.ELASTIC_NET,
     complete=problems.net_arguments,
+    ladders=ladders.ELASTIC_NET,
 )
 
 ADAPTIVE_LASSO = replace(
@@ -76,6 +79,7 @@ ADAPTIVE_LASSO = replace(
     mistakes=mistakes.ADAPTIVE_LASSO,
     made_for_wide=False,
     complete=problems.adaptive_arguments,
+    ladders=ladders.ADAPTIVE_LASSO,
 )
 
 RELAXED_LASSO = replace(
@@ -89,6 +93,7 @@ RELAXED_LASSO = replace(
     laws=(laws.relaxed_optimality, laws.no_relaxation, *_SHARED_LAWS),
     mistakes=mistakes.RELAXED_LASSO,
     complete=problems.relaxed_arguments,
+    ladders=ladders.RELAXED_LASSO,
 )
 
 LASSO_GRID = replace(
@@ -103,4 +108,5 @@ LASSO_GRID = replace(
     laws=(laws.grid_optimality, laws.grid_order, laws.weight_scale),
     mistakes=mistakes.LASSO_GRID,
     complete=problems.grid_arguments,
+    ladders=ladders.LASSO_GRID,
 )

@@ -6,7 +6,7 @@ from ....oracle.families import selection
 from ...core.definition import DESIGN, RESPONSE, Argument
 from ...core.method import Method
 from ...generate.recipes import without
-from . import laws, measure, mistakes, problems
+from . import ladders, laws, measure, mistakes, problems
 
 _SIZED_LAWS = (laws.subset_size, laws.refitting, laws.hard_thresholding, laws.falling_rss)
 _STEPS = Argument("steps", whole=True)
@@ -24,6 +24,7 @@ BEST_SUBSET = Method(
     accepts=("intercept", "weights", "outputs"),
     borrows=("best-subset", "forward-stepwise", "backward-stepwise"),
     complete=problems.with_k,
+    ladders=ladders.BEST_SUBSET,
 )
 
 FORWARD_STEPWISE = replace(
@@ -33,6 +34,7 @@ FORWARD_STEPWISE = replace(
     reference=selection.forward_stepwise,
     laws=(*_SIZED_LAWS, laws.trails_best_subset),
     mistakes=mistakes.FORWARD_STEPWISE,
+    ladders=ladders.FORWARD_STEPWISE,
 )
 
 BACKWARD_STEPWISE = replace(
@@ -41,6 +43,7 @@ BACKWARD_STEPWISE = replace(
     summary="From all the columns, drop the one that raises RSS least until k remain",
     reference=selection.backward_stepwise,
     mistakes=mistakes.BACKWARD_STEPWISE,
+    ladders=ladders.BACKWARD_STEPWISE,
 )
 
 STEPWISE = replace(
@@ -53,6 +56,7 @@ STEPWISE = replace(
     laws=(laws.refitting, laws.trails_best_subset),
     mistakes=mistakes.STEPWISE,
     complete=lambda draw, data: {},
+    ladders=ladders.STEPWISE,
 )
 
 FORWARD_STAGEWISE = replace(
@@ -67,6 +71,7 @@ FORWARD_STAGEWISE = replace(
     made_for_wide=True,
     borrows=("incremental-stagewise",),
     complete=problems.with_steps,
+    ladders=ladders.FORWARD_STAGEWISE,
 )
 
 INCREMENTAL_STAGEWISE = replace(
@@ -80,4 +85,5 @@ INCREMENTAL_STAGEWISE = replace(
     unit_free=False,
     borrows=(),
     complete=problems.with_eps,
+    ladders=ladders.INCREMENTAL_STAGEWISE,
 )

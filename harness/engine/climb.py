@@ -1,0 +1,102 @@
+"""Climbs a method's ladders of large and wide problems for as long as the subject stays quick.
+
+Only CPU time is counted, so a busy machine gets as far as an idle one.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ..judge import Judge, Trial
+from ..properties.core.convention import Convention
+from ..properties.core.formula import SIDES, Formula
+from ..properties.core.ladder import Ladder, Rung
+from ..properties.core.regimes import Regime, regime_of
+from ..properties.core.thresholds import Class
+from .diagnose import Diagnosis
+from .session import Session
+from .settings import Settings
+
+SECONDS = 0.6
+"""The most that the next call may be predicted to add. In so short a time a process can fill no
+more than a gigabyte or two, so this bounds its memory too."""
+MOST_NUMBERS = {"quick": 60_000, "normal": 700_000, "thorough": math.inf}
+SUDDEN = 1000
+"""An error that falls by this factor with one row fewer comes from a change of route."""
+REGIMES = (Regime.LARGE, Regime.WIDE)
+
+_rung = lru_cache(maxsize=24)(Ladder.rung)
+"""Keeps one method's problems, solved, for the next subject."""
+
+
+def climb(session: Session, judge: Judge, settings: Settings) -> Iterator[Trial]:
+    convention = session.convention
+    for ladder in convention.method.ladders:
+        if ladder.when(convention.options):
+            yield from _climb(ladder, session, judge, settings)
+
+
+def _climb(ladder: Ladder, session: Session, judge: Judge, settings: Settings) -> Iterator[Trial]:
+    """A call that gave no answer says nothing of the next one's cost, so it ends the climb."""
+    convention, timed = session.convention, list[tuple[Formula, float]]()
+    for shape in ladder.shapes:
+        formula = ladder.formula(shape, convention.method, convention.options, settings.seed)
+        if formula.size > MOST_NUMBERS[settings.effort] or session.exhausted:
+            return
+        if timed and _predicted(formula, timed) > SECONDS:
+            return
+        if (rung := _admitted(ladder, formula, convention)) is None:
+            continue
+        trial, seconds = session.timed(rung)
+        if trial is None:
+            return
+        yield trial
+        if trial.answer is None or (trial.regime in REGIMES and not judge.passed(trial)):
+            return
+        timed.append((formula, seconds))
+
+
+def _predicted(formula: Formula, timed: list[tuple[Formula, float]]) -> float:
+    """Suppose that all the last call's time, beyond the quickest's, went into a square matrix."""
+    last, seconds = timed[-1]
+    spent = seconds - min(each for _, each in timed)
+    return spent * _work(formula) / _work(last)
+
+
+def _work(formula: Formula) -> int:
+    """Count the steps that form a square matrix on the design's longer side."""
+    shorter, longer = sorted((formula.rows, formula.columns))
+    return longer**2 * max(shorter, 10)
+
+
+def _admitted(ladder: Ladder, formula: Formula, convention: Convention) -> Rung | None:
+    """Return a rung in the subject's domain, with one column or output if it allows no more."""
+    method, options, domain = convention.method, convention.options, convention.domain
+    if "several-outputs" in domain.excluded:
+        formula = formula.but(outputs=1)
+    if "several-columns" in domain.excluded:
+        formula = formula.but(columns=1, own=1.0, shared=0.0)
+    rung = _rung(ladder, formula, method, options)
+    if not (domain.admits(rung) and rung.examinable):
+        return None
+    class_, wide = rung.exam.standard.class_, regime_of(rung) is Regime.WIDE
+    return rung if class_ is Class.ORDINARY or (wide and class_ is Class.DEGENERATE) else None
+
+
+def size_threshold(shown: Trial, session: Session) -> Diagnosis | None:
+    """Name the sizes just below a counterexample's at which its error is suddenly gone."""
+    rung, passing = shown.problem, []
+    if not isinstance(rung, Rung) or (formula := rung.formula) is None:
+        return None
+    for side in SIDES:
+        if not (fewer := getattr(formula, side) - 1):
+            continue
+        smaller = rung.ladder.rung(formula.but(**{side: fewer}), rung.method, rung.options)
+        if smaller.examinable and session.admits(smaller):
+            trial = session.timed(smaller)[0]
+            if trial and trial.accurate and trial.error < shown.error / SUDDEN:
+                passing.append(f"{fewer:,} {side if fewer > 1 else side[:-1]}")
+    if not passing:
+        return None
+    text = f"It depends on the size: with {' or with '.join(passing)}, the same formula is solved."
+    return Diagnosis(text, "Look for a branch or a block size that is chosen by the data's shape.")

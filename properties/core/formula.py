@@ -1,0 +1,144 @@
+"""Data of any size from a closed formula, so that a few lines of code can stand for them.
+
+Every step is exact in float64, and every entry is exact in float32. So Python, R and Octave build
+the same numbers, and the exact answers stay short.
+"""
+
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from ...oracle.errors import InputError
+from ...oracle.exact.numbers import Floats
+from .definition import Definition, Options
+from .validation import Keywords
+
+PRIME, ROW_STEP, COLUMN_STEP = 1_000_003, 7919, 104_729
+SIDES = ("outputs", "columns", "rows")
+MOST_NUMBERS = 2_000_000
+MOST_COLUMNS = 2500
+
+_SPELLING = {
+    "Python": {
+        "rows": "i = np.arange(1.0, {} + 1)[:, None]",
+        "mix": "mix = lambda j: (({} + j) * i + {} * j + {}) % {}",
+        "noise": "noise = lambda j: (mix(j) ** 2 % {} % {} - {}) / {}",
+        "range": "np.arange(1, {} + 1)",
+        "spread": "{}",
+        "signal": "(2 + 2 * (i > {2})) * {0}[:, -1:] - {0}[:, (m - 1) % {1}]",
+        "vector": "{0} = {0}.ravel()",
+        "single": "{0} = {0}.astype(np.float32)",
+    },
+    "R": {
+        "rows": "i = as.numeric(1:{})",
+        "mix": "mix = function(j) outer(i, j, function(i, j) ({} + j) * i + {} * j + {}) %% {}",
+        "noise": "noise = function(j) (mix(j)^2 %% {} %% {} - {}) / {}",
+        "range": "1:{}",
+        "spread": "c({})",
+        "signal": "(2 + 2 * (i > {2})) * {0}[, {1}] - {0}[, (m - 1) %% {1} + 1]",
+        "vector": "{0} = c({0})",
+    },
+    "Octave": {
+        "rows": "i = (1:{})'",
+        "mix": "mix = @(j) mod(({} + j) .* i + {} * j + {}, {})",
+        "noise": "noise = @(j) (mod(mod(mix(j) .^ 2, {}), {}) - {}) / {}",
+        "range": "1:{}",
+        "spread": "{}",
+        "signal": "(2 + 2 * (i > {2})) .* {0}(:, end) - {0}(:, mod(m - 1, {1}) + 1)",
+        "single": "{0} = single({0})",
+    },
+}
+
+
+class Formula(Keywords):
+    """A design of pseudo-random columns, a response that depends on two of them, and weights.
+
+    The last column's slope doubles in the last quarter of the rows, so that no part of the rows
+    gives nearly the answer of the whole.
+    """
+
+    rows: Annotated[int, Field(ge=1)]
+    columns: Annotated[int, Field(ge=1, le=MOST_COLUMNS)] = 1
+    outputs: Annotated[int, Field(ge=1, le=100)] = 1
+    levels: Annotated[int, Field(ge=2, le=1024)] = 8
+    """How many values the noise takes, evenly spaced between −1 and 1."""
+    own: Annotated[float, Field(gt=0, le=1)] = 1.0
+    """The size of each column's own noise."""
+    shared: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """The size of the noise that the columns have in common, which correlates them."""
+    shift: Annotated[int, Field(ge=0, le=100)] = 0
+    """The mean of the design."""
+    seed: Annotated[int, Field(ge=0, lt=PRIME)] = 0
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        if self.size > MOST_NUMBERS:
+            raise InputError(f"a formula may build at most {MOST_NUMBERS:,} numbers")
+        return self
+
+    @property
+    def size(self) -> int:
+        return self.rows * (self.columns + self.outputs)
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def data(self, method: Definition, options: Options) -> dict[str, Floats]:
+        """Return those of a method's arguments that the formula builds."""
+        i, p = np.arange(1, self.rows + 1)[:, None], self.columns
+
+        def noise(first: int, last: int) -> Floats:
+            j = np.arange(first, last + 1)
+            hashed = (((ROW_STEP + j) * i + COLUMN_STEP * j + self.seed) % PRIME) ** 2 % PRIME
+            return np.asarray((hashed % self.levels - (self.levels - 1) / 2) / (self.levels / 2))
+
+        X = self.own * noise(1, p) + self.shared * noise(0, 0) + self.shift
+        signal = (2 + 2 * (i > self._early)) * X[:, -1:] - X[:, np.arange(self.outputs) % p]
+        y = signal + noise(p + 1, p + self.outputs) + 1
+        parts = X, y, noise(-1, -1) + 1.5 if options.weights else y
+        return {
+            name: values[:, 0] if vector else values
+            for (name, vector), values in zip(_built(method, options).items(), parts, strict=False)
+        }
+
+    def code(self, method: Definition, options: Options, language: str) -> list[str]:
+        """Return the statements that build ``data`` in Python, R or Octave."""
+        built, words, p = _built(method, options), _SPELLING[language], self.columns
+
+        def say(word: str, *parts: Any) -> str:
+            return words.get(word, "").format(*parts)
+
+        X = next(iter(built))
+        terms = [
+            _times(self.own, f"noise({say('range', p)})"),
+            *[_times(self.shared, say("spread", "noise(0)"))] * bool(self.shared),
+            *[str(self.shift)] * bool(self.shift),
+        ]
+        response = f"{say('signal', X, p, self._early)} + noise({p} + m) + 1"
+        values = " + ".join(terms), response, "noise(-1) + 1.5"
+        lines = [
+            say("rows", self.rows),
+            f"m = {say('range', self.outputs)}" * (len(built) > 1),
+            say("mix", ROW_STEP, COLUMN_STEP, self.seed, PRIME),
+            say("noise", PRIME, self.levels, (self.levels - 1) / 2, f"{self.levels / 2:g}"),
+            *(f"{name} = {value}" for name, value in zip(built, values, strict=False)),
+            *(say("vector", name) for name, vector in built.items() if vector),
+            *(say("single", name) for name in built if options.dtype == "float32"),
+        ]
+        return [line + ";" * (language == "Octave") for line in lines if line]
+
+    @property
+    def _early(self) -> int:
+        return 3 * self.rows // 4
+
+
+def _times(factor: float, term: str) -> str:
+    return term if factor == 1 else f"{factor} * {term}"
+
+
+def _built(method: Definition, options: Options) -> dict[str, bool]:
+    """Name the design, response and weights that a method has, and say which are vectors."""
+    data = method.signature(options)[: 2 + options.weights]
+    matrices = {("n", "p"), *[("n", "K")] * (options.outputs == "many")}
+    return {argument.name: argument.axes not in matrices for argument in data}

@@ -1,0 +1,102 @@
+"""A ladder is a series of ever larger problems, all well conditioned and built by one formula."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from ...oracle.errors import InputError
+from .definition import Definition, Options
+from .formula import Formula
+from .problem import Exam, Problem
+from .recipe import Draw, Drawn
+
+DIRECT_CONDITION = 64
+"""About the ``κ`` at which sums kept in float32 cost a direct solver its six digits."""
+GENTLE_CONDITION = 1.5
+"""The same for a method that iterates, or a subject in float32: any such code should cope."""
+
+
+@dataclass(frozen=True)
+class Ladder:
+    shapes: tuple[tuple[int, int, int], ...]
+    """The rows, columns and outputs of each rung. The first is small, and times a mere call."""
+    levels: int = 8
+    shift: int = 0
+    complete: Callable[[Draw, Drawn], Drawn] = lambda draw, data: {}
+    """Given the data, returns the method's other arguments."""
+    when: Callable[[Options], object] = lambda options: True
+
+    def formula(
+        self, shape: tuple[int, int, int], method: Definition, options: Options, seed: int
+    ) -> Formula:
+        """In float32 the entries are so short that sums of their products are nearly exact."""
+        (rows, columns, outputs), single = shape, options.dtype == "float32"
+        gentle = single or method.iterative or options.positive
+        condition = GENTLE_CONDITION if gentle else DIRECT_CONDITION
+        ratio = 2.0 ** round(math.log2(condition / math.sqrt(min(rows, columns))))
+        return Formula(
+            rows=rows,
+            columns=columns,
+            outputs=outputs if options.outputs == "many" else 1,
+            levels=min(self.levels, 8) if single else self.levels,
+            own=min(1.0, 1 / ratio) if columns > 1 else 1.0,
+            shared=min(1.0, ratio) if columns > 1 else 0.0,
+            shift=self.shift,
+            seed=1009 * seed % 1_000_000,
+        )
+
+    def rung(self, formula: Formula, method: Definition, options: Options) -> "Rung":
+        data = formula.data(method, options)
+        args = {**data, **self.complete(Draw(np.random.default_rng(0), options), data)}
+        return Rung(method, options, args, origin="ladder", formula=formula, ladder=self)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rung(Problem):
+    """A problem on a ladder, or one made from it. It has a formula while its data are unchanged."""
+
+    formula: Formula | None = None
+    ladder: Ladder = field(kw_only=True)
+
+    def replace(self, **changes: Any) -> Self:
+        kept = self.formula if changes.keys() <= listed_arguments(self).keys() else None
+        return replace(self, args={**self.args, **changes}, formula=kept)
+
+    @cached_property
+    def exam(self) -> Exam:
+        """It is too large for the cache that small problems share."""
+        return self.examine()
+
+
+def formula_of(problem: Problem) -> Formula | None:
+    return problem.formula if isinstance(problem, Rung) else None
+
+
+def listed_arguments(problem: Problem) -> dict[str, Any]:
+    """Return a problem's arguments as numbers, apart from those that a formula builds."""
+    built = 2 + problem.options.weights if formula_of(problem) else 0
+    return dict(list(problem.args.items())[built:])
+
+
+def recorded(problem: Problem) -> dict[str, Any]:
+    """Return a problem as a report holds it. A formula's ``code`` is only for people to read."""
+    listed = {name: values.tolist() for name, values in listed_arguments(problem).items()}
+    if not (formula := formula_of(problem)):
+        return listed
+    code = formula.code(problem.method, problem.options, "Python")
+    return {"formula": {**formula.model_dump(), "code": code}, **listed}
+
+
+def rebuilt(record: dict[str, Any], method: Definition, options: Options) -> dict[str, Any]:
+    """Undo ``recorded``, or raise InputError."""
+    arguments = dict(record)
+    if "formula" not in arguments:
+        return arguments
+    if not isinstance(given := arguments.pop("formula"), dict):
+        raise InputError("a formula in the report is not a mapping")
+    numbers = {name: given.get(name) for name in Formula.model_fields}
+    return {**Formula.of(**numbers).data(method, options), **arguments}

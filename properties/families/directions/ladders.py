@@ -1,0 +1,13 @@
+"""The large and wide problems of PCR and partial least squares."""
+
+from ...core.recipe import Draw, Drawn
+from ...generate.ladders import COLUMNS, OUTPUTS, ROWS, WIDTH, given, up_to
+
+
+def _count(draw: Draw, data: Drawn) -> Drawn:
+    """On many rows the later components nearly tie, which would stall a power iteration."""
+    return {"k": 1 if data["X"].shape[1] < 8 else 2}
+
+
+PCR = given(_count, ROWS, up_to(COLUMNS, columns=33), OUTPUTS, up_to(WIDTH, columns=61))
+PLS = given(_count, ROWS, up_to(COLUMNS, columns=33), OUTPUTS, up_to(WIDTH, columns=61))

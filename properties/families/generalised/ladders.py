@@ -1,0 +1,27 @@
+"""The large and wide problems of generalised least squares."""
+
+import numpy as np
+
+from ....oracle.exact.numbers import Floats
+from ...generate.ladders import (
+    COLUMNS,
+    OUTPUTS,
+    ROWS,
+    given,
+    up_to,
+)
+
+
+def _neighbours(size: int) -> Floats:
+    return 4 * np.eye(size) + np.eye(size, k=1) + np.eye(size, k=-1)
+
+
+GLS = given(
+    lambda draw, data: {"V": _neighbours(len(data["X"]))}, up_to(COLUMNS, columns=33), OUTPUTS
+)
+MULTI_GLS = given(
+    lambda draw, data: {"S": _neighbours(data["y"].shape[1])},
+    up_to(ROWS, rows=10_007),
+    up_to(COLUMNS, columns=129),
+    OUTPUTS,
+)

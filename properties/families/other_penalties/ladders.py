@@ -1,0 +1,38 @@
+"""The large and wide problems of the ridge bound, the group lasso, SCAD and the bridge."""
+
+import numpy as np
+
+from ...core.recipe import Draw, Drawn
+from ...generate.ladders import (
+    COLUMNS,
+    OUTPUTS,
+    ROWS,
+    WIDTH,
+    given,
+    l1_penalty,
+    short,
+    slopes,
+    up_to,
+)
+
+
+def _bound(draw: Draw, data: Drawn) -> Drawn:
+    return {"t": short((slopes(draw, data) ** 2).sum() / 2)}
+
+
+def _groups(draw: Draw, data: Drawn) -> Drawn:
+    return {"groups": np.arange(data["X"].shape[1]) // 2, "lam": l1_penalty(draw, data)}
+
+
+def _scad(draw: Draw, data: Drawn) -> Drawn:
+    return {"lam": l1_penalty(draw, data), "a": 3.75}
+
+
+def _bridge(draw: Draw, data: Drawn) -> Drawn:
+    return {"lam": l1_penalty(draw, data), "q": 1.5}
+
+
+RIDGE_BOUND = given(_bound, ROWS, up_to(COLUMNS, columns=33), OUTPUTS, up_to(WIDTH, columns=17))
+GROUP_LASSO = given(_groups, ROWS, up_to(COLUMNS, columns=65), OUTPUTS, up_to(WIDTH, columns=17))
+SCAD = given(_scad, ROWS, up_to(COLUMNS, columns=65), OUTPUTS, up_to(WIDTH, columns=61))
+BRIDGE = given(_bridge, ROWS, up_to(COLUMNS, columns=33), OUTPUTS, up_to(WIDTH, columns=17))

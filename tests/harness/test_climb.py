@@ -1,0 +1,180 @@
+"""Large and wide problems: how far a run climbs, what it finds, and how that is reproduced."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from lsqcert.engine.climb import climb
+from lsqcert.engine.session import Session
+from lsqcert.engine.settings import Settings
+from lsqcert.judge import Judge
+from lsqcert.oracle.errors import InputError
+from lsqcert.properties import method_named
+from lsqcert.properties.core.calls import Outcome
+from lsqcert.properties.core.convention import Convention
+from lsqcert.properties.core.formula import Formula
+from lsqcert.properties.core.ladder import rebuilt
+from lsqcert.subjects.in_process import InProcess
+
+OLS = method_named("ols")
+
+
+def lstsq(X, y):
+    return np.linalg.lstsq(X, y)[0]
+
+
+class Metered(InProcess):
+    """Its CPU time is what ``cost`` says of the rows, and past ``most`` rows it fails."""
+
+    def __init__(self, fit, cost=lambda n: 0, most=np.inf, failure=None):
+        super().__init__(fit, 60)
+        self.cost, self.most, self.failure, self.used = cost, most, failure, 0.0
+
+    def call(self, arguments, form="", patient=False):
+        self.used += self.cost(len(arguments[0]))
+        return self.failure if len(arguments[0]) > self.most else super().call(arguments)
+
+    def cpu_seconds(self):
+        return self.used
+
+
+def climbed(runner, effort="normal", options=None, **declared):
+    convention = Convention(method=OLS, options=OLS.options(**options or {}), **declared)
+    session = Session(runner, convention)
+    trials = list(climb(session, Judge(), Settings(effort=effort)))
+    assert not session.timeouts + session.deaths
+    return trials
+
+
+def most(trials, axis):
+    return max(trial.problem.extents[axis] for trial in trials)
+
+
+def test_a_quick_subject_reaches_the_top_however_long_a_mere_call_takes():
+    trials = climbed(Metered(lstsq, lambda n: 2 + 1e-7 * n))
+    assert most(trials, "n") > 200_000
+    assert most(trials, "p") > 300
+    assert all(trial.accurate for trial in trials)
+
+
+def test_quick_effort_passes_ten_thousand_rows_and_wide_problems_of_ten():
+    trials = climbed(Metered(lstsq), "quick")
+    assert 10_000 < most(trials, "n") < 20_000
+    assert most([trial for trial in trials if trial.regime == "wide"], "n") > 10
+
+
+@pytest.mark.parametrize("bytes_per_second", [2e8, 1e9, 3e9])
+def test_code_that_fills_a_square_matrix_is_stopped_under_two_gigabytes(bytes_per_second):
+    trials = climbed(Metered(lstsq, lambda n: 8 * n * n / bytes_per_second))
+    assert 8 * most(trials, "n") ** 2 < 2e9
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        Outcome(failure="timeout"),
+        Outcome(failure="raised", detail="MemoryError: Unable to allocate 8 GiB"),
+        Outcome(failure="died", detail="its process was killed by SIGKILL"),
+    ],
+)
+def test_running_out_of_time_or_memory_ends_a_climb_and_is_no_fault(failure):
+    trials = climbed(Metered(lstsq, most=5000, failure=failure), "quick")
+    assert most(trials, "n") == 4099
+    assert all(trial.accurate for trial in trials)
+
+
+def test_the_declared_domain_is_honoured():
+    narrow = climbed(Metered(lstsq), "quick", exclude=["several-columns"])
+    assert (most(narrow, "p"), most(narrow, "n")) == (1, 10_007)
+    small = climbed(Metered(lstsq), "quick", exclude=["large", "wide"], min_rows=100)
+    assert {trial.problem.extents["n"] for trial in small} == {1025, 4099}
+
+
+def in_float32(X, y):
+    X, y = X.astype(np.float32), y.astype(np.float32)
+    return np.linalg.solve(X.T @ X, X.T @ y)
+
+
+@pytest.mark.parametrize(
+    "branch",
+    [
+        lambda X, y: lstsq(X[:-1], y[:-1]) if len(X) > 150_000 else lstsq(X, y),
+        lambda X, y: lstsq(X[::2], y[::2]) if len(X) > 50_000 else lstsq(X, y),
+        lambda X, y: lstsq(X[:0], y[:0]) if len(X) % 4096 == 0 else lstsq(X, y),
+        lambda X, y: (in_float32 if len(X) > 20_000 else lstsq)(X, y),
+        lambda X, y: (in_float32 if len(X) > X.shape[1] > 100 else lstsq)(X, y),
+        lambda X, y: lstsq(X * (np.arange(X.shape[1]) < 256), y) if len(X) > 256 else lstsq(X, y),
+        lambda X, y: lstsq(X, y * (np.arange(y.shape[1]) < 16)),
+    ],
+)
+def test_a_branch_chosen_by_size_is_wrong(branch):
+    trials = climbed(Metered(branch), options={"outputs": "many"})
+    (group,) = Judge().failures(trials)
+    assert (group.fault.verdict, group.regime) == ("wrong", "large")
+
+
+def test_plain_sums_in_float32_are_not_accused():
+    def running_sums(X, y):
+        if len(X) < 1000:
+            return lstsq(X, y)
+        gram = np.cumsum(X[:, :, None] * X[:, None, :], axis=0)[-1]
+        return np.linalg.solve(gram, np.cumsum(X * y[:, None], axis=0)[-1])
+
+    trials = climbed(Metered(running_sums), options={"dtype": "float32"})
+    assert most(trials, "n") > 200_000
+    assert max(trial.error / trial.problem.exam.standard.limit for trial in trials) < 0.1
+
+
+def test_a_large_counterexample_is_cut_to_its_threshold_and_rebuilt(certify_source, cli, tmp_path):
+    source = "def fit(X, y): return lstsq(X[:8000], y[:8000]) * (1 + (len(X) > 8000))"
+    done = certify_source(source)
+    (finding,) = done.result["findings"]
+    formula = finding["counterexample"]["formula"]
+    assert (finding["verdict"], finding["regime"]) == ("wrong", "large")
+    assert (formula["rows"], formula["columns"]) == (8001, 1)
+    assert "with 8,000 rows" in finding["diagnosis"]
+    assert formula["code"][0] in done.output
+    assert len(json.dumps(finding)) < 5000
+    script = [sys.executable, "-c", finding["script"]]
+    assert "more than rounding" in subprocess.run(script, capture_output=True, text=True).stderr
+    assert cli("replay", "report.json").exit_code == 1
+    (tmp_path / "subject.py").write_text(
+        "import numpy as np\ndef fit(X, y): return np.linalg.lstsq(X, y)[0]"
+    )
+    assert subprocess.run(script, capture_output=True).returncode == 0
+    assert cli("replay", "report.json").exit_code == 0
+
+
+@pytest.mark.parametrize("formula", [[], {}, {"rows": "import os"}, {"rows": 10**9}, {"rows": 0}])
+def test_a_damaged_formula_is_refused(formula):
+    with pytest.raises(InputError):
+        rebuilt({"formula": formula}, OLS, OLS.options())
+
+
+@pytest.mark.parametrize(
+    ("language", "command", "show"),
+    [
+        ("Python", [sys.executable, "-c"], "print(*{}.ravel('F').tolist())"),
+        ("R", ["Rscript", "-e"], 'cat(sprintf("%.17g", {}), "")'),
+        ("Octave", ["octave-cli", "-q", "--eval"], 'printf("%.17g ", {});'),
+    ],
+)
+def test_each_language_builds_the_same_numbers(language, command, show):
+    if not shutil.which(command[0]):
+        pytest.skip(f"{command[0]} is not installed")
+    lines, due = ["import numpy as np"] * (language == "Python"), []
+    for method, options, formula in [
+        ("wls", {"outputs": "many"}, Formula(rows=9, columns=3, outputs=4, own=0.25, shared=1)),
+        ("ols", {"dtype": "float32"}, Formula(rows=3, columns=1990, shared=0.5, seed=999_999)),
+        ("power", {}, Formula(rows=20_000, levels=1024, shift=2)),
+    ]:
+        given = method_named(method), method_named(method).options(**options)
+        data = formula.data(*given)
+        lines += [*formula.code(*given, language), *map(show.format, data)]
+        due += [values.ravel("F") for values in data.values()]
+    done = subprocess.run([*command, "\n".join(lines)], capture_output=True, text=True, check=True)
+    assert np.array_equal(np.array(done.stdout.split(), float), np.concatenate(due))
