@@ -129,7 +129,7 @@ def _single(values: Any) -> bool:
 
 def _side_by_side(exam: Exam, result: Arrays) -> list[str]:
     lines = []
-    for name in [name for name in result if name in exam.expected]:
+    for name in [name for name in exam.wrong_keys(result) if name in exam.expected]:
         for label, values in ((f"{name}: exact ", exam.expected[name]), ("got   ", result[name])):
             prefix = label.rjust(len(name) + 8)
             lines.append(

@@ -46,7 +46,7 @@ def known_mistake(
     if shown.answer is None and 2 * len(misses) <= len(failures):
         return None
     seen = [misses, observed(passes)]
-    if symptom in (shown.answer or ()):
+    if shown.problem.exam.optional_keys and symptom in (shown.answer or ()):
         seen = [
             [Observation(s.exam, {symptom: s.result[symptom]}) for s in each if symptom in s.result]
             for each in seen

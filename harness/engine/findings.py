@@ -232,7 +232,7 @@ def _wrong_keys(trial: Trial) -> list[str]:
     result = trial.result or {}
     if trial.answer is None:
         return [key for key, values in result.items() if not np.isfinite(values).all()]
-    return [key for key in trial.problem.exam.symptoms(result) if key in result]
+    return trial.problem.exam.wrong_keys(result) if trial.problem.exam.errors(result) else []
 
 
 def describe(fault: Fault, trial: Trial) -> str:

@@ -154,6 +154,8 @@ class Exam(ABC):
 
     unpenalised = False
     """Whether a penalty is zero, or a bound is. That makes the problem an edge case."""
+    optional_keys = False
+    """Whether a result may hold only some of the method's keys."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -313,8 +315,26 @@ class Exam(ABC):
         return "The answer is off"
 
     def symptoms(self, result: Arrays) -> list[str]:
-        """Name the ways in which a result misses. Each makes a finding of its own."""
-        return ["wrong-numbers"]
+        """Name the ways in which a result misses. Each makes a finding of its own.
+
+        Where the parts of a result are judged one by one, each wrong key is a symptom.
+        """
+        if self.infeasibility(result) > self.standard.limit:
+            return ["breaks-constraint"]
+        return self.wrong_keys(result) if self.errors(result) else ["wrong-numbers"]
+
+    def infeasibility(self, result: Arrays) -> float:
+        """Return how far a result is from meeting its constraints, on the scale of ``error``."""
+        return 0.0
+
+    def errors(self, result: Arrays) -> dict[str, float]:
+        """Return the error of each named part, if the parts can be judged one by one."""
+        return {}
+
+    def wrong_keys(self, result: Arrays) -> list[str]:
+        """Name the parts that are off in a result that misses: all, if none is so by itself."""
+        limit = self.standard.limit
+        return [key for key, error in self.errors(result).items() if error > limit] or list(result)
 
     def excess(self, result: Arrays) -> float:
         """Return how far the objective is above its minimum, relative to its value at zero."""

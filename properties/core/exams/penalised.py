@@ -1,6 +1,7 @@
 """What the exams of all penalised fits have in common."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -26,7 +27,7 @@ class PenalisedExam(CoefficientExam):
     """Marks a minimiser of ``½‖r‖² + ½·l2‖b‖² + penalty(b)``. The oracle's answer needs ``rank``.
 
     A subclass gives ``penalty``, and for speed ``slopes``. It may give ``l2``, which becomes
-    extra rows of ``A``, and ``feasible``. Dependent columns without such rows are degenerate:
+    extra rows of ``A``, and ``constrained``. Dependent columns without such rows are degenerate:
     any answer with the right fitted values and objective passes.
     """
 
@@ -42,9 +43,13 @@ class PenalisedExam(CoefficientExam):
     def l2(self) -> float:
         return 0.0
 
-    def feasible(self, slopes: Floats) -> Floats:
+    def constrained(self, slopes: Floats) -> Floats:
         """Return slopes close to these that meet the constraints."""
         return np.maximum(slopes, 0) if self.problem.options.positive else slopes
+
+    def feasible(self, slopes: Floats) -> Floats:
+        """As ``constrained``, and with a finite penalty."""
+        return self.constrained(slopes)
 
     def weighted(self) -> tuple[Floats, Floats]:
         A, Y = super().weighted()
@@ -113,7 +118,7 @@ class PenalisedExam(CoefficientExam):
         """
         slopes, gram, q = self.problem.options.slopes, self.data.gram, len(self.D)
         given, best = self.columns(result), self.columns(self.expected)
-        b = self._made_feasible(given)
+        b = self._moved(given, self.feasible)
         step = rationals(b) - rationals(best)
         corr = np.tile(gram[:q, q:], b.shape[1] // (len(gram) - q)) - product(gram[:q, :q], best)
         squares = (step * product(gram[:q, :q], step)).sum(axis=0)
@@ -124,11 +129,15 @@ class PenalisedExam(CoefficientExam):
             excess = relative(np.maximum(rise, 0), size**2 / 2)
         return relative(np.sqrt(rounded(squares)), size), max(excess, self.gap(given, b))
 
+    def infeasibility(self, result: Arrays) -> float:
+        given = self.columns(result)
+        return self.gap(given, self._moved(given, self.constrained))
+
     @np.errstate(all="ignore")
-    def _made_feasible(self, coef: Floats) -> Floats:
-        """Move the slopes to meet the constraints, and keep the mean fitted value."""
+    def _moved(self, coef: Floats, move: Callable[[Floats], Floats]) -> Floats:
+        """Move the slopes, and keep the mean fitted value."""
         b, slopes = coef.copy(), self.problem.options.slopes
-        b[slopes] = self.feasible(coef[slopes])
+        b[slopes] = move(coef[slopes])
         if self.intercept is not None:
             b[self.intercept] += self.frame.means @ (coef - b)
         return np.nan_to_num(b)
@@ -162,8 +171,8 @@ class BoundExam(PenalisedExam):
         return np.zeros(slopes.shape[1])
 
     @np.errstate(all="ignore")
-    def feasible(self, slopes: Floats) -> Floats:
-        slopes = super().feasible(slopes)
+    def constrained(self, slopes: Floats) -> Floats:
+        slopes = super().constrained(slopes)
         size = norm(slopes, axis=0) if self.order == 2 else abs(slopes).sum(axis=0)
         return np.where(size > self.radius, slopes * (self.radius / size), slopes)
 

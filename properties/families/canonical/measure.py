@@ -70,7 +70,7 @@ class CanonicalExam(OutputsExam):
             )
             return T / norm(T, axis=0), S / norm(S, axis=0)
 
-    def _errors(self, result: Arrays) -> dict[str, float]:
+    def _defects(self, result: Arrays) -> dict[str, float]:
         corr, (T, S) = self.expected["corr"], self.variates(result)
         angles = [
             [norm(t - Q @ (Q.T @ t)) for t, Q in zip(variates.T, spaces, strict=True)]
@@ -90,11 +90,15 @@ class CanonicalExam(OutputsExam):
         return {text: _largest(np.asarray(values)) for text, values in errors.items()}
 
     def error(self, result: Arrays) -> float:
-        return max(self._errors(result).values())
+        return max(self._defects(result).values())
+
+    def errors(self, result: Arrays) -> dict[str, float]:
+        corr, V, U, _ = self._defects(result).values()
+        return {"corr": corr, "V": V, "U": U}
 
     def fault(self, result: Arrays) -> str:
-        errors = self._errors(result)
-        return max(errors, key=errors.__getitem__)
+        defects = self._defects(result)
+        return max(defects, key=defects.__getitem__)
 
     def distance(self, a: Arrays, b: Arrays) -> float:
         gaps = [

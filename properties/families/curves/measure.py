@@ -122,6 +122,14 @@ class CurveExam(Exam):
         size = max(self.frame.spread[0], self.D[0] * self.exponentiated[0])
         return relative(norm(self.A @ (line - self.line)), size)
 
+    @np.errstate(all="ignore")
+    def errors(self, result: Arrays) -> dict[str, float]:
+        limit = self.standard.limit
+        return {
+            key: limit * relative(abs(result[key] - self.expected[key]), radius)
+            for key, radius in (self.radii(result) or {}).items()
+        }
+
     @property
     def degeneracy(self) -> str:
         return "every x is the same"

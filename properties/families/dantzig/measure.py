@@ -64,6 +64,10 @@ class DantzigExam(CoefficientExam):
     def error(self, result: Arrays) -> float:
         return max(self._shortfalls(result).values())
 
+    def infeasibility(self, result: Arrays) -> float:
+        above_bound, negative, *_ = self._shortfalls(result).values()
+        return max(above_bound, negative)
+
     def fault(self, result: Arrays) -> str:
         shortfalls = self._shortfalls(result)
         return max(shortfalls, key=shortfalls.__getitem__)

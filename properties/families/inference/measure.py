@@ -9,10 +9,11 @@ import numpy as np
 
 from ....oracle.exact.numbers import Floats
 from ....oracle.families.inference import Inference, restated
-from ...core.numerics import correct_digits, norm, relative
+from ...core.numerics import correct_digits, norm, relative, scaled_condition
 from ...core.problem import Arrays, MalformedError, form_of, reshaped
 from ...core.thresholds import BUDGET_FACTOR, Class, Standard
 from ..least_squares.measure import LeastSquaresExam
+from .kept_columns import KeptColumns
 
 KEYS = (
     *("coef", "rank", "rss", "sigma2", "cov", "stderr", "t", "p", "ci"),
@@ -34,6 +35,7 @@ class InferenceExam(LeastSquaresExam):
     """
 
     answer: Inference
+    optional_keys = True
 
     def classify(self) -> Standard:
         """Right code may raise where a key divides by zero, so such a problem is not ordinary."""
@@ -87,6 +89,12 @@ class InferenceExam(LeastSquaresExam):
         floor = min(rounding * size * size, self.precision.tolerance * spread * spread)
         return float(step * (2 * np.sqrt(squares) + step) + floor)
 
+    @np.errstate(all="ignore")
+    def _stderr_slack(self, rss: float, share: float) -> float:
+        """How far ``‖r‖`` may be off, with the share by which the factor beside it may be."""
+        slack, residual = self._slack(rss), np.sqrt(rss)
+        return float(np.fmin(slack / residual, np.sqrt(slack)) + share * residual)
+
     @cached_property
     def judged(self) -> tuple[str, ...]:
         """The keys that, in every convention, divide by nothing that rounding could make zero."""
@@ -111,7 +119,30 @@ class InferenceExam(LeastSquaresExam):
 
     @cached_property
     def expected(self) -> Arrays:
-        return self.rounded(self.answer, KEYS)
+        expected = self.rounded(self.answer, KEYS)
+        if self._kept:
+            factors = self._kept.factors(np.isin(np.arange(len(self.D)), self.answer.basis))
+            expected["stderr"] = factors * np.sqrt(float(self.answer.rss) / self.answer.df)
+        return expected
+
+    @cached_property
+    def _kept(self) -> KeptColumns | None:
+        """What standard errors are judged by, if the design is singular and leaves them defined."""
+        if self.full_rank or "sigma2" not in self.judged or self.standard.class_ is Class.SKIPPED:
+            return None
+        return KeptColumns(self.answer)
+
+    def _kept_error(self, kept: KeptColumns, stderr: Floats) -> float:
+        """A standard error of zero stands for a dropped column."""
+        factors, rss = kept.factors(stderr != 0), float(self.answer.rss)
+        if not (judged := factors > 0).any():
+            return 0.0
+        kappa = max(self.standard.condition, scaled_condition(self.A[:, judged]))
+        share = max(self.standard.limit, BUDGET_FACTOR * self.precision.delta * kappa)
+        return min(
+            self._gap(stderr[judged], c * np.sqrt(rss), c * self._stderr_slack(rss, share))
+            for c in (factors[judged] / np.sqrt(answer.df) for answer, _ in self._variants)
+        )
 
     @cached_property
     def _conventions(self) -> list[tuple[Arrays, Arrays]]:
@@ -138,14 +169,19 @@ class InferenceExam(LeastSquaresExam):
         if "cov" in self.judged:
             c = np.sqrt(np.asarray(self.answer.unscaled, float).diagonal() / df)
             coef = self.frame.radii(limit * self.frame.size(self._coef))[:, 0]
-            stderr = c * (np.fmin(slack / residual, np.sqrt(slack)) + limit * residual)
+            stderr = c * self._stderr_slack(rss, limit)
+            t = 2 * (coef + abs(self._coef[:, 0]) * slack / rss) / (c * residual)
+            # 2·(1 − cdf) is off by a few units of roundoff however small p is, and δ allows it.
+            p = np.asarray(answer.p, float) if "p" in self.judged else np.ones(len(c))
+            moved = p * _tail_change(abs(self._coef[:, 0]) / (c * residual), t, df)
+            moved = np.fmin(moved, 2 * (coef / (c * residual) + slack / rss))
             # Libraries promise no more of Student's distribution than the ordinary tolerance.
             # Its quantile is below 2 + 11/df, and neither p nor |t|·p has a slope above 1.
             allowance |= {
                 "cov": np.outer(c, c) * (slack + limit * rss),
                 "stderr": stderr,
-                "t": 2 * (coef + abs(self._coef[:, 0]) * slack / rss) / (c * residual),
-                "p": 2 * (coef / (c * residual) + slack / rss) + tolerance,
+                "t": t,
+                "p": moved + tolerance * p + self.precision.delta,
                 "ci": (coef + (2 + 11 / df) * (stderr + tolerance * c * residual))[:, None],
             }
         return {key: np.asarray(value) for key, value in allowance.items()}
@@ -159,6 +195,11 @@ class InferenceExam(LeastSquaresExam):
             raise MalformedError(f"a dict with the keys ({', '.join(returned)}), not {wanted}")
         shapes = {key: self.expected[key].shape for key in known if key in self.judged}
         result = {key: reshaped(returned[key], shape, key) for key, shape in shapes.items()}
+        if self._kept and np.size(stderr := returned.get("stderr", ())) == len(self.D):
+            stderr = reshaped(stderr, self.D.shape, "stderr")
+            result["stderr"] = np.where(np.isfinite(stderr), stderr, 0)
+            if "coef" in result and self._kept.spans(kept := result["stderr"] != 0):
+                result["coef"] = np.where(~kept & np.isnan(result["coef"]), 0, result["coef"])
         return result or {"judged": np.empty(0)}  # an answer all the same, and not a refusal
 
     @np.errstate(all="ignore")
@@ -176,11 +217,13 @@ class InferenceExam(LeastSquaresExam):
             for key, got in result.items()
             if key in self.judged and key != "coef"
         }
+        if self._kept and "stderr" in result:
+            errors["stderr"] = self._kept_error(self._kept, result["stderr"])
         if "coef" not in result:
             return errors
         if self.full_rank and not self._singular_to_rounding:
             return {"coef": self.gap(self.columns(result), self._coef), **errors}
-        return {"coef": super().error(result), **errors}
+        return {"coef": self._fit_error(result), **errors}
 
     def error(self, result: Arrays) -> float:
         return max(self.errors(result).values(), default=0.0)
@@ -188,7 +231,10 @@ class InferenceExam(LeastSquaresExam):
     def excess(self, result: Arrays) -> float:
         """Only the fit of a singular problem is measured by its objective."""
         singular = not self.full_rank or self._singular_to_rounding
-        return super().excess(result) if singular and "coef" in result else self.error(result)
+        errors = self.errors(result)
+        if singular and "coef" in result:
+            errors["coef"] = self._fit_excess(result)
+        return max(errors.values(), default=0.0)
 
     def distance(self, a: Arrays, b: Arrays) -> float:
         """Compare the keys that both have."""
@@ -196,16 +242,13 @@ class InferenceExam(LeastSquaresExam):
         gaps = [self._gap(a[key], b[key], allowance[key]) for key in keys - {"coef"}]
         return max([*gaps, super().distance(a, b) if "coef" in keys else 0.0])
 
-    def missed(self, result: Arrays) -> list[str]:
-        return [key for key, error in self.errors(result).items() if error > self.standard.limit]
-
     @property
     def degeneracy(self) -> str:
         singular = not self.full_rank or self._singular_to_rounding
         return super().degeneracy if singular else "some statistic divides by zero"
 
     def fault(self, result: Arrays) -> str:
-        *others, last = self.missed(result) or ["The answer"]
+        *others, last = self.wrong_keys(result)
         return f"{', '.join(others)} and {last} are off" if others else f"{last} is off"
 
     def digits(self, result: Arrays) -> float:
@@ -221,9 +264,11 @@ class InferenceExam(LeastSquaresExam):
     def radii(self, result: Arrays) -> Arrays | None:
         """A radius takes in the other conventions, so that a law may assume the first."""
         radii = super().radii(result) if "coef" in result else {}
-        if radii is None or not result.keys() <= set(self.judged):
+        if radii is None or not result.keys() <= self.expected.keys():
             return None
-        for key in result.keys() - {"coef"}:
+        if self._kept:  # the standard errors depend on the columns that are kept
+            radii["stderr"] = np.array(np.inf)
+        for key in result.keys() & set(self.judged) - {"coef"}:
             spans = (
                 abs(values[key] - self.expected[key]) + allowance[key]
                 for values, allowance in self._conventions
@@ -231,3 +276,12 @@ class InferenceExam(LeastSquaresExam):
             )
             radii[key] = np.max(list(spans), axis=0)
         return radii
+
+
+def _tail_change(t: Floats, step: Floats, df: float) -> Floats:
+    """Bound the relative change in Student's tail when ``t ≥ 0`` moves by ``step``.
+
+    The density over the tail is at most ``(df + 1)(t + 1) / (df + t²)``.
+    """
+    hazard = (df + 1) * (t + step + 1) / (df + np.maximum(t - step, 0) ** 2)
+    return np.asarray(np.expm1(hazard * step), float)

@@ -26,7 +26,9 @@ def _statistic(text: str, predict: Callable[[Any], Arrays | None]) -> Mistake:
         for seen in evidence.failures if evidence.class_ is Class.ORDINARY else ():
             assert isinstance(seen.exam, InferenceExam)
             if keys := predict(seen.exam):
-                return explains(evidence) if keys.keys() & seen.exam.missed(seen.result) else None
+                return (
+                    explains(evidence) if keys.keys() & seen.exam.wrong_keys(seen.result) else None
+                )
         return None
 
     return mistake

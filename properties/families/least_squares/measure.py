@@ -51,13 +51,19 @@ class LeastSquaresExam(CoefficientExam):
     def error(self, result: Arrays) -> float:
         if self.standard.class_ is not Class.DEGENERATE:
             return super().error(result)
+        return self._fit_error(result)
+
+    def _fit_error(self, result: Arrays) -> float:
         if self._singular_to_rounding:
             backward = backward_error(self.A, self.Y, self.columns(result))
             if backward <= BACKWARD_LIMIT * self.precision.unit:
                 return 0.0
-        return float(np.sqrt(self.excess(result)))
+        return float(np.sqrt(self._fit_excess(result)))
 
     def excess(self, result: Arrays) -> float:
+        return self._fit_excess(result)
+
+    def _fit_excess(self, result: Arrays) -> float:
         gram, q = self.answer.data.gram, self.A.shape[1]
         step = rationals(self.columns(result)) - self._minimiser
         rise = (step * product(gram[:q, :q], step)).sum(axis=0)

@@ -39,11 +39,27 @@ class FactorExam(Exam):
 
     @abstractmethod
     def _defects(self, result: Arrays) -> dict[str, float]:
-        """Return how far the result is from each part of the definition."""
+        """Return how far the result is from the definition: in one factor, both, the other."""
 
-    def _gap(self, left: Floats, right: Floats) -> float:
-        """Combine differences in ``Q`` and in ``R``. Both ``Q`` and ``RD⁻¹`` have norm ``√p``."""
-        return relative(np.array([norm(left), norm(right / self.D)]), np.sqrt(len(self.D)))
+    @abstractmethod
+    def _differences(self, a: Arrays, b: Arrays) -> tuple[Floats, Floats]:
+        """Return those of two results, as differences in ``Q`` and in ``R``."""
+
+    @np.errstate(all="ignore")
+    def _gaps(self, a: Arrays, b: Arrays) -> list[float]:
+        """Both ``Q`` and ``RD⁻¹`` have norm ``√p``."""
+        left, right = self._differences(a, b)
+        return [relative(norm(part), np.sqrt(len(self.D))) for part in (left, right / self.D)]
+
+    def distance(self, a: Arrays, b: Arrays) -> float:
+        return max(self._gaps(a, b))
+
+    def errors(self, result: Arrays) -> dict[str, float]:
+        if self.standard.class_ is not Class.DEGENERATE:
+            return dict(zip(self.expected, self._gaps(result, self.expected), strict=True))
+        with np.errstate(all="ignore"):
+            left, _, right = self._defects(result).values()
+        return dict(zip(self.problem.method.returns, (left, right), strict=True))
 
     def error(self, result: Arrays) -> float:
         with np.errstate(all="ignore"):
@@ -76,10 +92,9 @@ class QRExam(FactorExam):
     def _from_qr(self, Q: Floats, R: Floats) -> Arrays:
         return {"Q": Q, "R": R}
 
-    def distance(self, a: Arrays, b: Arrays) -> float:
-        with np.errstate(all="ignore"):
-            signs = np.where((a["Q"] * b["Q"]).sum(axis=0) < 0, -1.0, 1.0)
-            return self._gap(a["Q"] * signs - b["Q"], a["R"] * signs[:, None] - b["R"])
+    def _differences(self, a: Arrays, b: Arrays) -> tuple[Floats, Floats]:
+        signs = np.where((a["Q"] * b["Q"]).sum(axis=0) < 0, -1.0, 1.0)
+        return a["Q"] * signs - b["Q"], a["R"] * signs[:, None] - b["R"]
 
     def _defects(self, result: Arrays) -> dict[str, float]:
         Q, R = result["Q"], result["R"]
@@ -119,10 +134,9 @@ class GramSchmidtExam(FactorExam):
     def _from_qr(self, Q: Floats, R: Floats) -> Arrays:
         return {"Z": Q * R.diagonal(), "Gamma": R / R.diagonal()[:, None]}
 
-    def distance(self, a: Arrays, b: Arrays) -> float:
-        with np.errstate(all="ignore"):
-            left, right = a["Z"] - b["Z"], a["Gamma"] - b["Gamma"]
-            return self._gap(left / self._lengths, right * self._lengths[:, None])
+    def _differences(self, a: Arrays, b: Arrays) -> tuple[Floats, Floats]:
+        left, right = a["Z"] - b["Z"], a["Gamma"] - b["Gamma"]
+        return left / self._lengths, right * self._lengths[:, None]
 
     def _defects(self, result: Arrays) -> dict[str, float]:
         Z, Gamma = result["Z"], result["Gamma"]

@@ -143,9 +143,16 @@ class PathExam(Exam):
             self.dual_norm(c) - lam[..., 0],
             self.slack(lam, b, c),
             abs(np.delete(correlations / self.D, self.slopes, axis=-1)),
-            -(coefs * self.frame.lengths)[..., self.slopes] * self.problem.options.positive,
         ]
-        return max(relative(np.maximum(breach, 0), self.scale) for breach in breaches)
+        worst = max(relative(np.maximum(breach, 0), self.scale) for breach in breaches)
+        return max(worst, self.infeasibility(result))
+
+    @np.errstate(all="ignore")
+    def infeasibility(self, result: Arrays) -> float:
+        if not self.problem.options.positive:
+            return 0.0
+        slopes = (result["coefs"] * self.frame.lengths)[:, self.slopes]
+        return relative(np.maximum(-slopes, 0), self.scale)
 
     def corr(self, residuals: Floats) -> Floats:
         """Return the derivative of the loss in each residual."""

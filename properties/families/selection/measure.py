@@ -173,6 +173,15 @@ class SubsetExam(ChoiceExam):
                 return part
         return standard
 
+    @np.errstate(all="ignore")
+    def infeasibility(self, result: Arrays) -> float:
+        """Return the size of the slopes beyond the ``k`` largest."""
+        if "k" not in self.problem.args:
+            return 0.0
+        sizes = abs(self.frame.coordinates(self.columns(result)))[self.problem.options.slopes]
+        extra = np.sort(sizes, axis=0)[::-1][int(self.problem["k"]) :]
+        return relative(norm(extra, axis=0), self.frame.size(self.columns(self.expected)))
+
     def miss(self, output: int, coef: Floats, candidate: Candidate) -> float:
         if self.full_rank:
             return super().miss(output, coef, candidate)

@@ -173,6 +173,6 @@ def test_another_method(check):
 
 
 def test_a_large_mean_does_not_hide_a_flipped_slope_of_ridge(check):
-    data, flags = "x,y\n-1,47.59998\n0,47.6\n1,47.60002\n", ("--method", "ridge", "--lam", "2")
+    data, flags = "x,y\n-1,47.59998\n0,47.6\n1,47.60002\n", ("--method", "ridge", "--set", "lam=2")
     assert check("47.600000\n0.000010", *flags, data=data).exit_code == 0
     assert check("47.600000\n-0.000010", *flags, data=data).exit_code == 1

@@ -70,6 +70,39 @@ def test_a_singular_problem_is_judged_on_what_it_defines():
     assert not passes(exam, sigma2=exam.expected["rss"] / 4)
 
 
+def test_a_small_p_value_is_judged_relatively():
+    cdf = pytest.importorskip("scipy.special").stdtr
+    for noise in 10.0 ** -np.arange(0, 4, 0.25):
+        design = np.tile(X, (3, 1))
+        exam = exam_of(design, design @ [1, 0.1, 0] + noise * np.sin(np.arange(21)))
+        t, p = abs(exam.expected["t"]), exam.expected["p"]
+        for sound in (2 * cdf(18, -t), 2 * (1 - cdf(18, t))):
+            assert exam.error({"p": sound}) < exam.standard.limit / 10
+        assert passes(exam, p=np.maximum(p, 1e-12)) == (p.min() > 1e-12)
+        assert passes(exam, p=np.where(p < 1e-7, 1.1 * p, p)) != any((p > 2.9e-13) & (p < 1e-7))
+
+
+@pytest.mark.parametrize("dropped", [0, 2, 3])
+def test_the_standard_errors_of_the_columns_that_are_kept(dropped):
+    design = np.c_[X[:, :2], 1 - X[:, 1]]
+    exam, kept = exam_of(design, intercept="first"), np.arange(4) != dropped
+    smaller = exam_of(np.c_[np.ones(7), design][:, kept]).expected
+    coef, stderr = np.full((2, 4), np.nan)
+    coef[kept], stderr[kept] = smaller["coef"], smaller["stderr"]
+    assert passes(exam, coef=coef, stderr=stderr)
+    counting_the_dropped = exam.read({"coef": coef, "stderr": stderr * np.sqrt(4 / 3)})
+    assert exam.symptoms(counting_the_dropped) == ["stderr"]
+    assert not passes(exam, stderr=stderr * [1.01, 1, 1.01, 1])
+
+
+def test_a_pseudo_inverse_is_judged_on_the_estimable_coefficients():
+    design = X[:, [0, 1, 1]]
+    exam = exam_of(design)
+    stderr = np.sqrt(exam.expected["sigma2"]) * np.linalg.norm(np.linalg.pinv(design), axis=1)
+    assert passes(exam, stderr=stderr * [1, 5, 7])
+    assert not passes(exam, stderr=stderr * [1.01, 1, 1])
+
+
 @pytest.mark.parametrize(
     ("law", "key"),
     [
