@@ -10,16 +10,18 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
+from ..judge import Judge, Trial
 from ..oracle import Rational
 from ..oracle.errors import InputError
 from ..oracle.exact.linalg import product
-from ..oracle.exact.numbers import Array, array, objects, rational
+from ..oracle.exact.numbers import Array, Floats, array, objects, rational, rationals
 from ..oracle.exact.rounding import rounded
 from ..properties import Problem
-from ..properties.core.thresholds import PRECISIONS, Class
-from .allowance import Allowance, allowance, from_radii
+from ..properties.core.calls import Outcome
+from ..properties.core.thresholds import Class
 from .coefficients import Printed
 from .fit import Fit
+from .reduced import Reduced
 
 
 class Cause(StrEnum):
@@ -54,6 +56,24 @@ class Comparison:
         return max((line.cause for line in self.lines), key=list(Cause).index)
 
 
+@dataclass(frozen=True, eq=False)
+class _Limits:
+    """Rational bounds on each coefficient's error."""
+
+    stable: Array
+    """What the most stable methods may lose."""
+    usual: Array
+    """What other right code may lose."""
+    squared: Array
+    """What the normal equations may lose."""
+    condition: float
+
+    @classmethod
+    def of(cls, radii: Floats, share: float = 1, condition: float = math.nan) -> "_Limits":
+        """Allow these errors, of which the data explain a share."""
+        return cls(rationals(radii * share), rationals(radii), rationals(radii), condition)
+
+
 def compare(fit: Fit, answer: Any, printed: Printed, dtype: str) -> Comparison:
     texts = [text or "0" for text in printed.values]
     got = objects(map(rational, texts), (len(texts),))
@@ -62,7 +82,6 @@ def compare(fit: Fit, answer: Any, printed: Printed, dtype: str) -> Comparison:
     coef, remarks, free = answer.coef, [], []
     exact = (coef if isinstance(coef, Rational) else coef.interval(512)[0]).entries()
     if fit.least_squares:
-        allowed = allowance(answer, fit.rows.sums.counted, PRECISIONS[dtype])
         if free := [j for j in range(len(got)) if j not in answer.basis]:
             kernel = answer.kernel.entries()
             exact = exact + product(kernel, (got - exact)[free, None])[:, 0]
@@ -71,10 +90,11 @@ def compare(fit: Fit, answer: Any, printed: Printed, dtype: str) -> Comparison:
                 "The columns are dependent, so there are many exact answers. This is the one "
                 "that has the given values in the columns that depend on earlier ones."
             )
+        allowed = _from_sums(fit, answer, got - exact, slack, dtype)
     elif all(abs(got - exact) <= slack):
-        allowed = from_radii(np.zeros(len(got)), 1, math.nan)
+        allowed = _Limits.of(np.zeros(len(got)))
     else:
-        allowed = _by_exam(fit, answer, got, dtype)
+        allowed = _from_rows(fit, answer, got, dtype)
         if not getattr(answer, "unique", True):
             remarks.append("There are many exact answers. The given one is near another of them.")
             free = np.flatnonzero(abs(got - exact) > slack).tolist()
@@ -144,7 +164,31 @@ def _digits(error: fmpq, exact: fmpq, text: str) -> float:
     return max(0.0, min(digits, float(printed)) if exact else digits)
 
 
-def _by_exam(fit: Fit, answer: Any, got: Array, dtype: str) -> Allowance:
+def _trial(problem: Problem, coef: Floats) -> Trial:
+    return Trial(problem, Outcome(coef), {"coef": coef})
+
+
+def _from_sums(fit: Fit, answer: Any, errors: Array, slack: Array, dtype: str) -> _Limits:
+    """Budget each coefficient from the Gram matrix. A less stable method must pass the judge."""
+    if not answer.basis:
+        return _Limits.of(np.zeros(len(errors)), condition=1.0)
+    reduced = Reduced(answer, fit.rows.sums.counted, dtype)
+    stable = reduced.columnwise
+    if all(abs(errors) <= slack + stable):
+        return _Limits(stable, stable, stable, reduced.condition)
+    problem = reduced.problem(fit.method)
+    exact, accepted = problem.exam.expected, abs(errors)
+    unprinted = errors - np.minimum(np.maximum(errors, -slack), slack)
+    if not Judge().passed(_trial(problem, exact["coef"] + reduced.scaled(unprinted))):
+        radii = problem.exam.radii(exact)  # they show which coefficients are at fault
+        accepted = reduced.unscaled(radii["coef"]) if radii else stable
+    usual = np.minimum(np.maximum(reduced.normwise, reduced.squared), accepted)
+    if reduced.normwise_counts:
+        usual = np.maximum(usual, reduced.normwise)
+    return _Limits(stable, np.maximum(stable, usual), reduced.squared, reduced.condition)
+
+
+def _from_rows(fit: Fit, answer: Any, got: Array, dtype: str) -> _Limits:
     """Ask the method's own exam, as ``certify`` does. It needs the rows."""
     args = {name: rounded(array(name, values)) for name, values in fit.args.items()}
     problem = Problem(fit.method, replace(fit.options, dtype=dtype), args)  # type: ignore[arg-type]
@@ -157,10 +201,10 @@ def _by_exam(fit: Fit, answer: Any, got: Array, dtype: str) -> Allowance:
             f"these are not the exact coefficients, but the data are too ill conditioned to say "
             f"whether rounding explains that (κ = {standard.condition:.3g})"
         )
-    if (error := exam.error(result)) <= standard.limit:
+    if Judge().passed(trial := _trial(problem, result["coef"])):
         exact = np.asarray(answer.coef, float)
         radii = 2 * (abs(result["coef"] - exact) + np.spacing(abs(exact)))
-        return from_radii(radii, float(error <= standard.budget), standard.condition)
+        return _Limits.of(radii, float(trial.error <= standard.budget), standard.condition)
     bounds = exam.radii(result) if getattr(answer, "unique", True) else None
     if bounds is None or not np.isfinite(bounds["coef"]).all():
         raise InputError(
@@ -168,4 +212,4 @@ def _by_exam(fit: Fit, answer: Any, got: Array, dtype: str) -> Allowance:
             "other right answers here, and rounded ones cannot be judged: print all their digits"
         )
     share = min(1.0, standard.budget / standard.limit)
-    return from_radii(bounds["coef"], share, standard.condition)
+    return _Limits.of(bounds["coef"], share, standard.condition)

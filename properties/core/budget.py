@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -31,16 +31,19 @@ from .thresholds import (
 
 Sensitivity: TypeAlias = Callable[[Floats, Floats], float]
 """Solves a stack of perturbed ``A`` and ``Y``, and returns the largest error among them."""
+Error = TypeVar("Error", float, Floats)
+"""One error for the whole answer, or one for each of its entries."""
 
 
 def budget(
     A: Floats,
     Y: Floats,
     precision: Precision,
-    sensitivity: Sensitivity,
+    sensitivity: Callable[[Floats, Floats], Error],
     offset: float,
     by_column: bool = False,
-) -> float:
+    by_entry: bool = False,
+) -> Error:
     """Return ``B = 32·(δ·offset + the largest error that perturbations of size δ cause)``.
 
     The first term is for the rounding of the answer and of long sums, which perturbations miss.
@@ -51,7 +54,8 @@ def budget(
     sizes = norm(data, axis=0) / np.sqrt(len(A))
     if not by_column:
         sizes[:q] = sizes[:q].max()
-    noise = _noise(*data.shape) if data.size <= MOST_PERTURBED else _drawn(1, *data.shape)
+    draws = PERTURBATIONS if by_entry else 1  # one draw may leave some entry almost unmoved
+    noise = _noise(*data.shape) if data.size <= MOST_PERTURBED else _drawn(draws, *data.shape)
     moved = data + precision.delta * sizes * noise
     return BUDGET_FACTOR * (precision.delta * offset + sensitivity(moved[..., :q], moved[..., q:]))
 

@@ -176,3 +176,32 @@ def test_a_large_mean_does_not_hide_a_flipped_slope_of_ridge(check):
     data, flags = "x,y\n-1,47.59998\n0,47.6\n1,47.60002\n", ("--method", "ridge", "--set", "lam=2")
     assert check("47.600000\n0.000010", *flags, data=data).exit_code == 0
     assert check("47.600000\n-0.000010", *flags, data=data).exit_code == 1
+
+
+def test_a_long_sum_may_lose_more_than_a_short_one(run, tmp_path):
+    """The same four rows, repeated, have the same answer and the same κ."""
+    rows = np.loadtxt(DATA.splitlines()[1:], delimiter=",")
+    (tmp_path / "coef.txt").write_text(listed([1.25 + 2e-12, 1.25, -0.5], ".16f"))
+    for copies, cause in (1, "neither"), (2**18, "conditioning"):
+        np.save(path := tmp_path / "long.npy", np.tile(rows, (copies, 1)))
+        done = run("check", path, "--y", "V3", "--coef", "coef.txt")
+        assert done.report["cause"]["(Intercept)"] == cause
+
+
+def test_a_less_stable_method_is_excused_only_within_the_tolerance(check):
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((30, 1)) + 1e-5 * rng.standard_normal((30, 2))
+    y = X @ [2.0, 3.0]
+    for error, cause in (1e-6, "method"), (1e-4, "neither"):
+        done = check(
+            listed([2 + error, 3 - error], ".15f"), "--intercept", "none", data=as_csv(X, y)
+        )
+        assert set(done.report["cause"].values()) == {cause}
+
+
+@pytest.mark.parametrize("unit", ["e-400", "e400"])
+def test_columns_beyond_the_range_of_floats(check, unit):
+    data = f"x,y\n0,1\n1{unit},2\n2{unit},2\n"
+    slope = f"e{-int(unit[1:])}"
+    assert check(f"1.1666666666666670\n0.5000000000000001{slope}", data=data).exit_code == 0
+    assert check(f"1.1666666666666670\n0.5010000000000000{slope}", data=data).exit_code == 1
