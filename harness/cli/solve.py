@@ -17,6 +17,8 @@ _Command: TypeAlias = Callable[..., None]
 
 PATH = click.Path(path_type=Path)
 DECIMAL = click.Choice(["point", "comma"], case_sensitive=False)
+_EXTRA = ("openpyxl", "pyarrow")
+"""The packages of the extra ``tables``."""
 
 
 def _encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
@@ -77,7 +79,17 @@ def file_options(command: _Command) -> _Command:
         if "pyarrow" not in sys.modules and not given["scheduler"]:  # no other code uses Arrow
             sys.meta_path.insert(0, finder := _NoPandas())
             click.get_current_context().call_on_close(lambda: sys.meta_path.remove(finder))
-        command(**given)
+        try:
+            command(**given)
+        except ModuleNotFoundError as error:
+            if (package := str(error.name).partition(".")[0]) not in _EXTRA:
+                raise
+            from ..oracle import InputError
+
+            raise InputError(
+                f"{package} is not installed. solve and check need lsqcert's extra `tables`: "
+                'in the clone, run pip install ".[tables]"'
+            ) from None
 
     decorated: _Command = lightly
     for option in reversed(_OPTIONS):

@@ -1,6 +1,8 @@
 """Files as users save them give the clean file's fractions, or a message that names the cell."""
 
 import re
+import subprocess
+import sys
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -304,3 +306,15 @@ def test_advertising(solve):
         "Radio": 0.189,
         "Newspaper": -0.001,
     }
+
+
+def test_without_the_extra_only_these_commands_stop_and_they_name_it():
+    script = """
+import sys
+sys.modules["pyarrow"] = sys.modules["openpyxl"] = None
+from lsqcert.cli import main
+for words in "methods", "solve a.csv --y y", "check a.csv --y y --coef b.txt":
+    print(main(words.split(), standalone_mode=False), file=sys.stderr)
+"""
+    lines = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
+    assert re.fullmatch(r'None\n(Error: pyarrow .* "\.\[tables\]"\n2\n){2}', lines), lines
