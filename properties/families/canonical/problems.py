@@ -10,7 +10,7 @@ from ...core.thresholds import Class
 from ...generate import companions as c
 from ...generate import designs as d
 from ...generate.penalties import l2_penalty
-from ...generate.recipes import degenerate, ordinary
+from ...generate.recipes import REAL_RECIPES, degenerate, ordinary, thinned
 from ..directions.problems import (
     EQUAL_WEIGHTS,
     TWO_DOZEN_COLUMNS,
@@ -59,6 +59,7 @@ RECIPES = (
         for usual in usual_recipes(0.45, *_NOT_CANONICAL)
         if usual.target is not Class.DEGENERATE
     ),
+    *thinned((each for each in REAL_RECIPES if each.target is Class.SCALED), 0.45),
     _with_noise(TWO_DOZEN_COLUMNS),
     ordinary("square", 6, d.spare_rows(0), noisy_outputs),
     ordinary("small y", 5, d.general, c.response_of_size(-1.8, -1)),

@@ -5,6 +5,8 @@ from dataclasses import replace
 from ....oracle.families.canonical import cca, curds_whey, reduced_rank, reduced_rank_sigma
 from ...core.definition import COUNT, DESIGN, LAM, RESPONSE, Argument
 from ...core.method import Method
+from ...core.thresholds import Class
+from ...generate.recipes import without
 from ..directions import laws as directions_laws
 from ..least_squares.laws import mean_point
 from . import ladders, laws, measure, mistakes, problems
@@ -68,6 +70,7 @@ CURDS_WHEY = replace(
     returns=("coef",),
     reference=curds_whey,
     exam=measure.CurdsWheyExam,
+    recipes=without(problems.RECIPES, Class.SCALED),
     laws=(mean_point, laws.one_output_shrinkage, laws.ridge_hybrid, laws.output_mix),
     mistakes=mistakes.CURDS_WHEY,
     unit_free=False,

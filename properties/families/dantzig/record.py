@@ -3,9 +3,10 @@
 from ....oracle.families.dantzig import dantzig
 from ...core.definition import DESIGN, RESPONSE, Argument
 from ...core.method import Method
+from ...core.thresholds import Class
 from ...generate import designs as d
 from ...generate.ladders import COLUMNS, OUTPUTS, ROWS, WIDTH, given, l1_bound, up_to
-from ...generate.recipes import ordinary
+from ...generate.recipes import ordinary, without
 from ..selection.problems import THINNED
 from . import laws, measure, mistakes, problems
 
@@ -16,7 +17,7 @@ DANTZIG = Method(
     reference=dantzig,
     exam=measure.DantzigExam,
     recipes=(
-        *THINNED,
+        *without(THINNED, Class.SCALED),
         ordinary("a dozen columns", 2, d.sized((25, 60), (11, 14))),
     ),
     laws=(laws.slack_bound,),

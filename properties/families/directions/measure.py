@@ -75,7 +75,7 @@ class DirectionsExam(Exam):
             return Standard(Class.SKIPPED, np.inf)
         if self.full_rank and easiest is not Class.DEGENERATE:
             standard = super().classify()
-            if standard.class_ is Class.SCALED:  # there is no columnwise stability to decide
+            if standard.class_ is Class.SCALED and not self.problem.method.unit_free:
                 return Standard(Class.SKIPPED, standard.condition)
             if standard.class_ is Class.ORDINARY and easiest is Class.HARD:
                 return replace(standard, class_=Class.HARD)

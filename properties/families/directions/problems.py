@@ -57,7 +57,7 @@ def orthogonal_response(draw: Draw, X: Floats) -> Floats:
 def usual_recipes(share: float, *left_out: str) -> list[Recipe]:
     """Return the usual recipes with a share of their quotas, since the oracle is costlier here.
 
-    Scaling a column changes these answers, so badly scaled problems decide nothing.
+    Scaling a column changes most of these answers, so badly scaled problems are left out.
     """
     kept = without(
         COMMON_RECIPES, Class.SCALED, "dependent to rounding", "dozens of columns", *left_out

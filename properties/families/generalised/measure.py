@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ....oracle.exact.numbers import Floats
-from ...core.numerics import by_qr, norm
+from ...core.numerics import by_qr, condition, norm, singular_values
 from ...core.thresholds import Class, Standard
 from ..least_squares.measure import LeastSquaresExam
 
@@ -36,7 +36,10 @@ class GLSExam(LeastSquaresExam):
         kappa = standard.condition * np.sqrt(spread)  # it bounds that of the whitened design
         if standard.class_ is Class.DEGENERATE:
             return self._singular(replace(standard, condition=kappa), spread)
-        if standard.class_ is Class.SCALED or kappa > self.precision.hard_condition:
+        scaled = standard.class_ is Class.SCALED
+        if (
+            self.scaled_condition * np.sqrt(spread) if scaled else kappa
+        ) > self.precision.hard_condition:
             return Standard(Class.SKIPPED, kappa)
         typical = ORDINARY_VARIANCES[0] <= low <= high <= ORDINARY_VARIANCES[1]
         if standard.class_ is Class.ORDINARY and not (
@@ -64,7 +67,9 @@ class GLSExam(LeastSquaresExam):
             A, Y = self.whitened(A, Y, _inverse_root(moved))
         except np.linalg.LinAlgError:
             return np.inf
-        A = A + delta * norm(A[0], axis=0).max() / np.sqrt(len(A[0])) * rng.standard_normal(A.shape)
+        sizes = norm(A[0], axis=0) / np.sqrt(len(A[0]))
+        by_column = condition(singular_values(self.A)) > self.precision.hard_condition
+        A = A + delta * (sizes if by_column else sizes.max()) * rng.standard_normal(A.shape)
         exact = self.columns(self.expected)
         return self.gap(by_qr(A, Y).reshape(-1, *exact.shape), exact)
 

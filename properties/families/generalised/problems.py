@@ -6,7 +6,6 @@ from ....oracle.exact.numbers import Floats
 from ...core.method import Method
 from ...core.problem import Problem
 from ...core.recipe import Draw, Drawn
-from ...core.thresholds import Class
 from ...generate import designs as d
 from ...generate.recipes import COMMON_RECIPES, hard, thinned, without
 
@@ -53,7 +52,7 @@ _HARD = hard("hard covariance", 30, d.general)
 _TALL = [
     f.name for f in COMMON_RECIPES if f.name.startswith(("tall", "hundreds", "thousands", "five"))
 ]
-_LEFT_OUT = (Class.SCALED, *_TALL, "dozens of columns", "very wide", "dependent to rounding")
+_LEFT_OUT = (*_TALL, "dozens of columns", "very wide", "dependent to rounding")
 RECIPES = (*thinned(without(COMMON_RECIPES, *_LEFT_OUT), 0.6), _HARD)
 
 

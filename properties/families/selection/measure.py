@@ -66,8 +66,11 @@ class ChoiceExam(CoefficientExam):
         return len(self.basis) == len(self.D)
 
     def classify(self) -> Standard:
+        unit_free = self.problem.method.unit_free
         if self.full_rank:
             standard = Standard(Class.HARD, condition(singular_values(self.A)))
+            if unit_free and standard.condition > self.precision.hard_condition:
+                standard = Standard(Class.SCALED, self.scaled_condition)
         else:
             standard = self.classify_singular(self.basis)
         if standard.class_ is Class.SKIPPED or standard.condition > self.precision.hard_condition:
@@ -79,7 +82,7 @@ class ChoiceExam(CoefficientExam):
         if self.full_rank:
             standard = super().classify()
         standard = self.refined(standard)
-        if standard.class_ is Class.SCALED or standard.limit >= LARGEST_BUDGET:
+        if (standard.class_ is Class.SCALED and not unit_free) or standard.limit >= LARGEST_BUDGET:
             return Standard(Class.SKIPPED, standard.condition)
         if standard.class_ is Class.ORDINARY and self._spread > standard.limit:
             return replace(standard, class_=Class.DEGENERATE)

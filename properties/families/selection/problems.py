@@ -83,7 +83,7 @@ def _tied(name: str, target: Class) -> tuple[Recipe, ...]:
     )
 
 
-THINNED = thinned(without(COMMON_RECIPES, Class.SCALED, *_LEFT_OUT), 0.5)
+THINNED = thinned(without(COMMON_RECIPES, *_LEFT_OUT), 0.5)
 """Half of the usual deck, since a search costs many fits."""
 
 _WEAK = c.noisy(0.3, 1, 3)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ....oracle.families import selection
 from ...core.definition import DESIGN, RESPONSE, Argument
 from ...core.method import Method
+from ...core.thresholds import Class
 from ...generate.recipes import without
 from . import ladders, laws, measure, mistakes, problems
 
@@ -80,6 +81,7 @@ INCREMENTAL_STAGEWISE = replace(
     summary="Each step adds eps·sign⟨xⱼ,r⟩ to the bⱼ of greatest abs⟨xⱼ,r⟩/‖xⱼ‖",
     arguments=(DESIGN, RESPONSE, Argument("eps"), _STEPS),
     reference=selection.incremental_stagewise,
+    recipes=without(problems.RECIPES, Class.SCALED),
     laws=(laws.small_steps, laws.near_the_path),
     mistakes=mistakes.INCREMENTAL_STAGEWISE,
     unit_free=False,
