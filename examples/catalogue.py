@@ -37,7 +37,7 @@ class Example:
 
 def examples() -> list[Example]:
     return [
-        Example(file, node.name, flags, verdict)
+        Example(file, node.name, " ".join(flags.split()), verdict)
         for file in sorted(Path(__file__).parent.glob("*.py"))
         for node in ast.parse(file.read_text(encoding="utf-8")).body
         if isinstance(node, ast.FunctionDef)

@@ -3,6 +3,7 @@
 lsqcert certify examples/curved.py:group_lasso --method group-lasso
 """
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -18,17 +19,22 @@ Update = Callable[[Array, float, Array], Array]
 
 
 def _refuse_if_ill_conditioned(X: Array) -> None:
-    sigma = np.linalg.svd(X, compute_uv=False)
-    if len(sigma) < X.shape[1] or sigma[-1] <= 1e-5 * sigma[0]:
+    """Newton's method minds the angles between the columns, and not their units."""
+    sigma = np.linalg.svd(X / np.maximum(np.linalg.norm(X, axis=0), 1e-300), compute_uv=False)
+    if len(X) <= X.shape[1]:  # exact dependence is to be expected of a wide design
+        sigma = sigma[sigma > 1e-13 * sigma[0]]
+    if (sigma < 1e-5 * sigma.max(initial=0)).any():
         raise np.linalg.LinAlgError("the columns are too nearly dependent")
 
 
 def _descend(X: Array, y: Array, labels: Any, model: Model, update: Update) -> Array:
     """From least squares, alternate a sweep of the blocks with a Newton step on the active ones."""
+    X, y = X * 1.0, y * 1.0
     _refuse_if_ill_conditioned(X)
     blocks = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    blocks = [g for g in blocks if X[:, g].any()]
     b, lengths = np.linalg.lstsq(X, y)[0], np.linalg.norm(X, axis=0)
-    for _ in range(1000):
+    for _ in range(100):
         before, blocked = b.copy(), True
         for g in blocks:
             stiffness = lengths[g] @ lengths[g]
@@ -38,7 +44,8 @@ def _descend(X: Array, y: Array, labels: Any, model: Model, update: Update) -> A
         size = np.linalg.norm(y) + lengths @ abs(b)
         if lengths @ abs(b - before) <= 1e-11 * size:
             return b
-    raise ArithmeticError("no convergence")
+    warnings.warn("the iteration did not converge", stacklevel=2)
+    return b
 
 
 def _newton(X: Array, y: Array, active: list[Any], model: Model, b: Array) -> tuple[Array, bool]:

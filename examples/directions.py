@@ -21,7 +21,7 @@ def centred(solve: Callable[[Array, Array], Array], X: Array, y: Array, w: Array
     return np.vstack([y_mean - x_mean @ slopes, slopes])
 
 
-def _noise(X: Array, w: Array | None) -> float:
+def rounding_noise(X: Array, w: Array | None) -> float:
     """The size of the rounding errors that centring leaves."""
     return float(16 * EPS * np.linalg.norm(X if w is None else np.sqrt(w)[:, None] * X))
 
@@ -34,7 +34,7 @@ def pcr(X: Array, y: Array, k: int, w: Array | None = None) -> Array:
 
     def solve(E: Array, F: Array) -> Array:
         U, d, Vt = np.linalg.svd(E, full_matrices=False)
-        used = min(k, int(np.count_nonzero(d > _noise(X, w))))
+        used = min(k, int(np.count_nonzero(d > rounding_noise(X, w))))
         return np.asarray(Vt[:used].T @ (U[:, :used].T @ F / d[:used, None]))
 
     return centred(solve, X, y, w)
@@ -90,7 +90,7 @@ def pls(X: Array, y: Array, k: int, w: Array | None = None, least: float = 0.0) 
 
     def solve(E: Array, F: Array) -> Array:
         slopes, back = np.zeros((E.shape[1], F.shape[1])), np.eye(E.shape[1])
-        floor = max(least, _noise(X, w) * float(np.linalg.norm(F)))
+        floor = max(least, rounding_noise(X, w) * float(np.linalg.norm(F)))
         for _ in range(k):
             weights, sizes, _ = np.linalg.svd(E.T @ F, full_matrices=False)
             if sizes[0] <= floor:

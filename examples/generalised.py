@@ -3,6 +3,8 @@
 lsqcert certify examples/generalised.py:transposed_factor --method gls
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +15,13 @@ def _whitened(X: Array, y: Array, root: Array) -> Array:
     return np.linalg.lstsq(np.linalg.solve(root, X), np.linalg.solve(root, y))[0]
 
 
+def _with_intercept(fit: Callable[[Array], Array], X: Array) -> Array:
+    """Scale the columns, so that the cut-off of ``lstsq`` ignores their units."""
+    A = np.insert(X * 1.0, 0, 1, axis=1)
+    lengths = np.where(A.any(axis=0), np.linalg.norm(A, axis=0), 1)
+    return np.asarray((fit(A / lengths).T / lengths).T)
+
+
 def by_cholesky(X: Array, y: Array, V: Array) -> Array:
     """With V = LLᵀ, fit L⁻¹y on L⁻¹X.
 
@@ -21,10 +30,18 @@ def by_cholesky(X: Array, y: Array, V: Array) -> Array:
     return _whitened(X, y, np.linalg.cholesky(V))
 
 
-def statsmodels_gls(X: Array, y: Array, V: Array) -> Array:
+def with_ones(X: Array, y: Array, V: Array) -> Array:
     """The intercept is a column of ones, whitened with the rest.
 
     --method gls --intercept first: certified
+    """
+    return _with_intercept(lambda A: by_cholesky(A, y, V), X)
+
+
+def statsmodels_gls(X: Array, y: Array, V: Array) -> Array:
+    """Its pseudo-inverse drops a dummy beside a timestamp, and says nothing.
+
+    --method gls --intercept first: fragile
     """
     from statsmodels.regression.linear_model import GLS
 
@@ -74,7 +91,7 @@ def stacked_with_options(X: Array, Y: Array, w: Array, S: Array) -> Array:
     --method multi-gls --weights --intercept first: certified
     """
     roots = np.sqrt(w)[:, None]
-    return stacked(roots * np.insert(X, 0, 1, axis=1), roots * Y, S)
+    return _with_intercept(lambda A: stacked(roots * A, roots * Y, S), X)
 
 
 def outputs_alone(X: Array, Y: Array, S: Array) -> Array:

@@ -12,7 +12,7 @@ Array = NDArray[np.float64]
 
 
 def _with_ones(X: Array) -> Array:
-    return np.insert(X, 0, 1, axis=1)
+    return np.insert(X * 1.0, 0, 1, axis=1)
 
 
 def _statsmodels(A: Array, y: Array, w: Array | None) -> dict[str, Any]:
@@ -39,28 +39,31 @@ def _statsmodels(A: Array, y: Array, w: Array | None) -> dict[str, Any]:
 def statsmodels_summary(X: Array, y: Array, w: Array | None = None) -> dict[str, Any]:
     """It counts rows of zero weight, and centres TSS if the columns span a constant.
 
-    --method ols-inference --weights: certified
+    That is right, but on many rows its pseudo-inverse misses the dependence among dummies.
+
+    --method ols-inference --weights: fragile
     """
     return _statsmodels(X, y, w)
 
 
 def statsmodels_with_constant(X: Array, y: Array, w: Array | None = None) -> dict[str, Any]:
-    """The usual call.
+    """The usual call. Its pseudo-inverse drops a dummy beside a timestamp, and says nothing.
 
-    --method ols-inference --intercept first: certified
+    --method ols-inference --intercept first: fragile
     """
     return _statsmodels(_with_ones(X), y, w)
 
 
 def by_svd(X: Array, y: Array) -> dict[str, Any]:
-    """Everything from one decomposition of the design.
+    """Everything from one decomposition of the design, with its columns scaled to unit length.
 
     --method ols-inference --intercept first: certified
     """
     A = _with_ones(X)
-    U, d, Vt = np.linalg.svd(A, full_matrices=False)
+    lengths = np.where(A.any(axis=0), np.linalg.norm(A, axis=0), 1)
+    U, d, Vt = np.linalg.svd(A / lengths, full_matrices=False)
     rank = int((d > d[0] * max(A.shape) * np.finfo(d.dtype).eps).sum())
-    U, root = U[:, :rank], Vt[:rank].T / d[:rank]
+    U, root = U[:, :rank], Vt[:rank].T / d[:rank] / lengths[:, None]
     rss = np.sum((y - U @ (U.T @ y)) ** 2)
     return {
         "coef": root @ (U.T @ y),

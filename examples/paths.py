@@ -1,6 +1,9 @@
 """Paths in floating point, right and wrong.
 
-lsqcert certify examples/paths.py:lasso --method lasso-path
+The right ones refuse a design that is wide or has κ above 1,000, as columns in unlike units often
+do. Their claims declare that.
+
+lsqcert certify examples/paths.py:lasso --method lasso-path --exclude real-units --exclude wide
 """
 
 import numpy as np
@@ -108,7 +111,7 @@ def _at_norm(coefs: Array, slopes: Array, t: float) -> Array:
 def least_angle(X: Array, y: Array) -> Path:
     """No column ever leaves, which is right for LAR alone.
 
-    --method lar: certified
+    --method lar --exclude real-units --exclude wide: certified
     --method lasso-path: wrong
     --method stagewise-path: wrong
     """
@@ -118,7 +121,7 @@ def least_angle(X: Array, y: Array) -> Path:
 def lasso(X: Array, y: Array) -> Path:
     """A column leaves when its coefficient reaches zero.
 
-    --method lasso-path: certified
+    --method lasso-path --exclude real-units --exclude wide: certified
     --method lar: wrong
     --method stagewise-path: wrong
     --method linf-path: wrong
@@ -129,7 +132,8 @@ def lasso(X: Array, y: Array) -> Path:
 def positive_lasso(X: Array, y: Array, w: Array) -> Path:
     """With every option.
 
-    --method lasso-path --intercept first --weights --positive: certified
+    --method lasso-path --intercept first --weights --positive \
+        --exclude real-units --exclude wide: certified
     """
     return _centred("lasso", X, y, w, positive=True)
 
@@ -137,7 +141,7 @@ def positive_lasso(X: Array, y: Array, w: Array) -> Path:
 def stagewise(X: Array, y: Array) -> Path:
     """A coefficient pauses when it would move against its correlation.
 
-    --method stagewise-path: certified
+    --method stagewise-path --exclude real-units --exclude wide: certified
     """
     return _follow("stagewise", X, y)
 
@@ -145,7 +149,7 @@ def stagewise(X: Array, y: Array) -> Path:
 def box(X: Array, y: Array) -> Path:
     """The coefficients start on the faces of a growing box, and come off them.
 
-    --method linf-path: certified
+    --method linf-path --exclude real-units --exclude wide: certified
     """
     return _follow("linf", X, y)
 
@@ -162,7 +166,7 @@ def box_from_the_largest_correlation(X: Array, y: Array) -> Path:
 def huber(X: Array, y: Array, delta: float) -> Path:
     """There is a knot wherever a residual crosses ±δ.
 
-    --method huber-path: certified
+    --method huber-path --exclude real-units --exclude wide: certified
     """
     return _follow("lasso", X, y, delta=np.full(len(y), delta))
 
@@ -208,7 +212,7 @@ def knots_per_row(X: Array, y: Array) -> Path:
 def bounded(X: Array, y: Array, t: float) -> Array:
     """The lasso's norm is linear between knots, and rises.
 
-    --method lasso-bound: certified
+    --method lasso-bound --exclude real-units --exclude wide: certified
     """
     coefs = lasso(X, y)[1]
     return _at_norm(coefs, coefs, t)
@@ -217,7 +221,8 @@ def bounded(X: Array, y: Array, t: float) -> Array:
 def bounded_and_positive(X: Array, y: Array, w: Array, t: float) -> Array:
     """The intercept is not in the norm.
 
-    --method lasso-bound --intercept first --weights --positive: certified
+    --method lasso-bound --intercept first --weights --positive \
+        --exclude real-units --exclude wide: certified
     """
     coefs = positive_lasso(X, y, w)[1]
     return _at_norm(coefs, coefs[:, 1:], t)

@@ -15,7 +15,7 @@ Array = NDArray[np.float64]
 def with_intercept(solve: Callable[[Array, Array], Array], X: Array, y: Array, w: Array) -> Array:
     """Centre by the weighted means, scale the rows by √w, and put the intercept first."""
     X, y, w = X[w > 0], y[w > 0], w[w > 0]
-    data = np.column_stack([X, y])
+    data = np.column_stack([X, y]) * 1.0
     moved = data - data[0]  # so that a constant column becomes exactly zero
     means = np.average(moved, axis=0, weights=w)
     rows = np.sqrt(w)[:, None] * (moved - means)
@@ -23,38 +23,49 @@ def with_intercept(solve: Callable[[Array, Array], Array], X: Array, y: Array, w
     return np.append((data[0] + means) @ np.append(-b, 1), b)
 
 
-def _augmented(X: Array, y: Array, l2: float) -> tuple[Array, Array]:
+def augmented(X: Array, y: Array, l2: float) -> tuple[Array, Array]:
     return np.vstack([X, np.sqrt(l2) * np.eye(X.shape[1])]), np.pad(y, (0, X.shape[1]))
 
 
 def _active_set(X: Array, y: Array, lam: Any, positive: bool = False) -> Array:
-    """Lawson and Hanson's method with signs, by QR. It raises if the columns are dependent."""
-    p = X.shape[1]
-    lengths = np.linalg.norm(X, axis=0)
-    if np.linalg.matrix_rank(X / np.where(lengths > 0, lengths, 1), rtol=1e-13) < p:
-        raise np.linalg.LinAlgError("the columns are dependent")
+    """Lawson and Hanson's method with signs, by QR. The active columns stay independent."""
+    X, p = X * 1.0, X.shape[1]
+    lengths = np.where(X.any(axis=0), np.linalg.norm(X, axis=0), 1)
     lam, b, signs = np.broadcast_to(lam, p), np.zeros(p), np.zeros(p)
-    for _ in range(20 * p):
+    seen = set()  # the objective falls, so only rounding brings a set of signs back
+    while True:
         on = signs != 0
         Q, R = np.linalg.qr(X[:, on])
         push = np.linalg.solve(R.T, lam[on] * signs[on])
         goal = np.zeros(p)
         goal[on] = np.linalg.solve(R, Q.T @ y - push)
-        if (crossing := np.flatnonzero(goal * signs < 0)).size:
-            shares = b[crossing] / (b[crossing] - goal[crossing])
-            signs[crossing[shares.argmin()]] = 0
-            b = (b + shares.min() * (goal - b)) * abs(signs)
-            if shares.min() == 0:  # the column that just entered did so by rounding alone
+        if (goal * signs < 0).any():
+            if not _step_until_zero(b, signs, goal - b):  # a column entered by rounding alone
                 return b
             continue
         b, inside = goal, Q.T @ X
+        outside, parts = X - Q @ inside, np.linalg.solve(R, inside)
+        spanned = np.linalg.norm(outside, axis=0) <= 1e-13 * (lengths[on] @ abs(parts))
         # Xᵀr from the parts outside the active columns, which keeps a small pull accurate.
-        pull = (X - Q @ inside).T @ (y - Q @ (Q.T @ y)) + inside.T @ push
-        gain = np.where(on, 0, (pull if positive else abs(pull)) - lam) / lengths
-        if gain.max(initial=0) <= 0:
-            break
-        signs[gain.argmax()] = np.sign(pull[gain.argmax()])
-    return b
+        pull = outside.T @ (y - Q @ (Q.T @ y)) * ~spanned + inside.T @ push
+        gain = np.where(on, 0, (pull if positive else abs(pull)) - lam * (1 + 1e-9 * spanned))
+        if gain[j := (gain / lengths).argmax()] <= 0 or tuple(signs) in seen:
+            return b
+        seen.add(tuple(signs))
+        signs[j] = np.sign(pull[j])
+        if spanned[j]:  # it takes the place of another, which keeps the fit and lowers the penalty
+            swap = signs[j] * (np.arange(p) == j)
+            swap[on] = -signs[j] * parts[:, j]
+            _step_until_zero(b, signs, swap)
+
+
+def _step_until_zero(b: Array, signs: Array, direction: Array) -> float:
+    """Move b, in place, until a coefficient vanishes. Drop that one, and return the step."""
+    falling = np.flatnonzero(direction * signs < 0)
+    steps = -b[falling] / direction[falling]
+    signs[falling[steps.argmin()]] = 0
+    b[:] = (b + steps.min() * direction) * abs(signs)
+    return float(steps.min())
 
 
 def soft(z: Any, lam: float) -> Any:
@@ -80,7 +91,7 @@ def ridge(X: Array, y: Array, lam: float) -> Array:
 
     --method ridge: certified
     """
-    return np.linalg.lstsq(*_augmented(X, y, lam))[0]
+    return np.linalg.lstsq(*augmented(X, y, lam))[0]
 
 
 def weighted_ridge(X: Array, y: Array, w: Array, lam: float) -> Array:
@@ -202,7 +213,7 @@ def elastic_net(X: Array, y: Array, l1: float, l2: float) -> Array:
 
     --method elastic-net: certified
     """
-    return _active_set(*_augmented(X, y, l2), l1)
+    return _active_set(*augmented(X, y, l2), l1)
 
 
 def net_without_the_root(X: Array, y: Array, l1: float, l2: float) -> Array:

@@ -14,8 +14,10 @@ Array = NDArray[np.float64]
 
 
 def _fit(X: Array, y: Array, columns: Iterable[int]) -> Array:
-    b, chosen = np.zeros(X.shape[1], X.dtype), sorted(columns)
-    b[chosen] = np.linalg.lstsq(X[:, chosen], y)[0]
+    """On columns of unit length, so that the cut-off of ``lstsq`` ignores their units."""
+    b, chosen = np.zeros(X.shape[1]), sorted(columns)
+    lengths = _lengths(X[:, chosen])
+    b[chosen] = np.linalg.lstsq(X[:, chosen] / lengths, y)[0] / lengths
     return b
 
 
@@ -25,7 +27,7 @@ def _rss(X: Array, y: Array, columns: Iterable[int]) -> float:
 
 def _with_options(fit: Callable[..., Array], X: Array, Y: Array, w: Array, *rest: Any) -> Array:
     """Add an intercept, weights and many outputs to any of the methods here."""
-    X, Y, w = X[w > 0], Y[w > 0], w[w > 0]
+    X, Y, w = X[w > 0] * 1.0, Y[w > 0] * 1.0, w[w > 0]
     x0, y0 = X[0], Y[0]  # shifting first makes a constant column exactly zero
     x_mean, y_mean = w @ (X - x0) / w.sum(), w @ (Y - y0) / w.sum()
     X, Y = np.sqrt(w)[:, None] * (X - x0 - x_mean), np.sqrt(w)[:, None] * (Y - y0 - y_mean)
@@ -169,7 +171,7 @@ def _lengths(X: Array) -> Array:
 
 
 def _stagewise(X: Array, y: Array, steps: int, scale: Any, step: Callable[..., Any]) -> Array:
-    b, lengths = np.zeros(X.shape[1], X.dtype), _lengths(X)
+    b, lengths = np.zeros(X.shape[1]), _lengths(X)
     for _ in range(steps):
         inner = X.T @ (y - X @ b)
         j = np.argmax(abs(inner) / scale)

@@ -1,5 +1,7 @@
 """The textbook ways to solve least squares. Every formula is right; not every one is stable.
 
+``X * 1.0`` makes a copy in floats of integers or booleans, and leaves float32 as it is.
+
 lsqcert certify examples/textbook.py:cholesky
 """
 
@@ -49,7 +51,7 @@ def modified_gram_schmidt(X: Array, y: Array) -> Array:
 
     --method ols: certified
     """
-    rest = np.array(y)
+    rest = y * 1.0
     Q, R = modified_qr(X)
     coordinates = []
     for q in Q.T:
@@ -66,7 +68,7 @@ def householder(X: Array, y: Array) -> Array:
     --method ols --dtype float32: certified
     """
     Q, R = householder_qr(X)
-    _refuse_dependent_columns(X, R)
+    refuse_dependent_columns(X, R)
     return _back_substitute(R, Q.T @ y)
 
 
@@ -75,14 +77,14 @@ def classical_qr(X: Array) -> tuple[Array, Array]:
 
     --method qr: fragile
     """
-    p = X.shape[1]
+    X, p = X * 1.0, X.shape[1]
     Q, R = np.zeros_like(X), np.zeros((p, p), X.dtype)
     for j in range(p):
         R[:j, j] = Q[:, :j].T @ X[:, j]
         z = X[:, j] - Q[:, :j] @ R[:j, j]
         R[j, j] = np.linalg.norm(z)
         Q[:, j] = z / R[j, j]
-    _refuse_dependent_columns(X, R)
+    refuse_dependent_columns(X, R)
     return Q, R
 
 
@@ -91,14 +93,14 @@ def modified_qr(X: Array) -> tuple[Array, Array]:
 
     --method qr: certified
     """
-    p = X.shape[1]
-    Q, R = np.array(X), np.zeros((p, p), X.dtype)
+    Q, p = X * 1.0, X.shape[1]
+    R = np.zeros((p, p), Q.dtype)
     for j in range(p):
         R[j, j] = np.linalg.norm(Q[:, j])
         Q[:, j] /= R[j, j]
         R[j, j + 1 :] = Q[:, j] @ Q[:, j + 1 :]
         Q[:, j + 1 :] -= np.outer(Q[:, j], R[j, j + 1 :])
-    _refuse_dependent_columns(X, R)
+    refuse_dependent_columns(X, R)
     return Q, R
 
 
@@ -109,14 +111,14 @@ def householder_qr(X: Array) -> tuple[Array, Array]:
     --method qr --dtype float32: certified
     """
     k = min(X.shape)
-    R, mirrors = np.array(X), []
+    R, mirrors = X * 1.0, []
     for j in range(k):
         v = R[j:, j].copy()
         v[0] += np.copysign(np.linalg.norm(v), v[0])  # this sign avoids cancellation
         v /= np.linalg.norm(v) or 1
         R[j:, j:] -= 2 * np.outer(v, v @ R[j:, j:])
         mirrors.append(v)
-    Q = np.eye(len(X), k, dtype=X.dtype)
+    Q = np.eye(len(X), k, dtype=R.dtype)
     for j, v in reversed(list(enumerate(mirrors))):
         Q[j:] -= 2 * np.outer(v, v @ Q[j:])
     return Q, np.triu(R[:k])
@@ -142,11 +144,16 @@ def scaled_rows(X: Array, y: Array, w: Array) -> Array:
 def centring(X: Array, y: Array, w: Array) -> Array:
     """The intercept comes from the weighted means, and the slopes from the centred data.
 
+    Scaling the columns keeps the cut-off of ``lstsq`` from dropping a dummy beside a timestamp.
+
     --method wls --intercept first: certified
     """
-    x_mean, y_mean = np.average(X, axis=0, weights=w), np.average(y, weights=w)
-    slopes = np.linalg.lstsq((X - x_mean) * np.sqrt(w)[:, None], (y - y_mean) * np.sqrt(w))[0]
-    return np.append(y_mean - x_mean @ slopes, slopes)
+    origin = X[w.argmax()] * 1.0  # measured from a row, a constant column is exactly zero
+    x_mean, y_mean = np.average(X - origin, axis=0, weights=w), np.average(y, weights=w)
+    rows = np.sqrt(w)[:, None] * (X - origin - x_mean)
+    lengths = np.where(rows.any(axis=0), np.linalg.norm(rows, axis=0), 1)
+    slopes = np.linalg.lstsq(rows / lengths, np.sqrt(w) * (y - y_mean))[0] / lengths
+    return np.append(y_mean - (origin + x_mean) @ slopes, slopes)
 
 
 def singular_value_decomposition(X: Array, y: Array) -> Array:
@@ -155,14 +162,14 @@ def singular_value_decomposition(X: Array, y: Array) -> Array:
     --method min-norm: certified
     """
     U, s, Vt = np.linalg.svd(X, full_matrices=False)
-    kept = s > 4 * max(X.shape) * np.finfo(X.dtype).eps * s[0]
+    kept = s > 4 * max(X.shape) * np.finfo(s.dtype).eps * s[0]
     return np.asarray(Vt[kept].T @ (U[:, kept].T @ y / s[kept]))
 
 
-def _refuse_dependent_columns(X: Array, R: Array) -> None:
+def refuse_dependent_columns(X: Array, R: Array) -> None:
     """Without this, rounding noise on R's diagonal passes for a pivot, and nothing is said."""
-    floor = 100 * len(X) * np.finfo(X.dtype).eps
-    lengths = np.linalg.norm(X, axis=0)
+    floor = 4 * (25 + len(X)) * np.finfo(R.dtype).eps
+    lengths = np.linalg.norm(R, axis=0)
     if len(X) < len(lengths) or not np.linalg.svd(R / lengths, compute_uv=False)[-1] > floor:
         raise np.linalg.LinAlgError("the columns are dependent")
 
