@@ -2,13 +2,19 @@
 
     python benchmarks/calibration.py [--seeds N] [--jobs N] [--kernels NAME ...] [METHOD ...]
 
-Those that must pass are the correctly rounded exact answer, NumPy, and the examples that claim to
-be certified. A margin is a problem's limit over the error made on it, at its smallest. The examples
-that claim to be fragile must be found so. Each kernel has seeds of its own. The exit status is 1 if
-any verdict is not the one due, or any margin is under 10.
+Those that must pass are the correctly rounded exact answer, NumPy's solvers, and the examples that
+claim to be certified. A margin is a problem's limit over the error made on it, at its smallest. An
+iteration that declares a tolerance stops wherever it meets that, and so has no margin.
+
+Those that must be fragile are ``pinv``, ``lstsq`` on raw columns beside an intercept, and the
+examples that claim to be. A quick run must find them.
+
+The methods take the kernels in turn, from one seed to the next, so two seeds put each method on
+both. The exit status is 1 if any verdict is not the one due, or any margin is under 10.
 """
 
 import argparse
+import math
 import multiprocessing
 import os
 import sys
@@ -22,13 +28,14 @@ from typing import Any
 from threadpoolctl import threadpool_info
 
 import lsqcert
-from lsqcert.properties import Method, all_methods, pose
+from lsqcert.properties import Method, Problem, all_methods
+from lsqcert.properties.core.thresholds import NEAR_MISS_SHARE
 from lsqcert.subjects.libraries import all_solvers
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "examples"))
 from catalogue import examples
 
-LEAST_MARGIN = 10
+LEAST_MARGIN = 1 / NEAR_MISS_SHARE
 
 
 @dataclass(frozen=True)
@@ -50,7 +57,8 @@ class Control:
 
 def rounded_exact(method: Method, *arguments: Any) -> dict[str, Any]:
     names = [argument.name for argument in method.signature(method.options())]
-    return pose(method, **dict(zip(names, arguments, strict=True))).exam.expected
+    problem = Problem(method, method.options(), dict(zip(names, arguments, strict=True)))
+    return method.exam(problem).expected
 
 
 def controls(method: Method) -> Iterator[tuple[str, str, dict[str, Any]]]:
@@ -58,42 +66,46 @@ def controls(method: Method) -> Iterator[tuple[str, str, dict[str, Any]]]:
     yield "the exact answer", "certified", {"subject": partial(rounded_exact, method)}
     for solver in all_solvers().values():
         if solver.library == "numpy" and method.name in [use.method for use in solver.uses]:
-            yield f"`{solver.name}`", "certified", {"subject": solver.name}
+            due = "fragile" if solver.name == "numpy.linalg.pinv" else "certified"
+            yield f"`{solver.name}`", due, {"subject": solver.name}
+    if method.name in ("ols", "wls"):
+        given = {"subject": "numpy.linalg.lstsq", "intercept": "first"}
+        yield "`numpy.linalg.lstsq --intercept first`", "fragile", given
     for example in examples():
         if example.verdict != "wrong" and example.keywords["method"] == method.name:
             label = str(example).replace(f" --method {method.name}", "")
             yield f"`{label}`", example.verdict, example.keywords
 
 
-def calibrate(seeds: range, effort: str, name: str) -> list[Control]:
+def calibrate(effort: str, name: str, seed: int) -> list[Control]:
+    """Run one method's controls in one process, so that they share a deck."""
     kernel = next(
         (each["architecture"] for each in threadpool_info() if "architecture" in each), ""
     )
     runs = []
-    for seed in seeds:  # seed by seed, so that the controls share a deck
-        for label, due, given in controls(all_methods()[name]):
-            (result,) = lsqcert.certify(
-                **given | {"method": name}, seed=seed, effort=effort
-            ).results
-            margin = 1 / max(result.headroom or 0, 1e-300)
-            runs.append(Control(name, label, kernel, due, result.verdict, result.problems, margin))
-            if not runs[-1].sound:
-                print(f"Seed {seed}: {runs[-1]}", file=sys.stderr, flush=True)
+    for label, due, given in controls(all_methods()[name]):
+        keywords = given | {"method": name, "effort": effort if due == "certified" else "quick"}
+        (result,) = lsqcert.certify(**keywords, seed=seed).results
+        margin = math.inf if "tol" in given else 1 / max(result.headroom or 0, 1e-300)
+        runs.append(Control(name, label, kernel, due, result.verdict, result.problems, margin))
+        if not runs[-1].sound:
+            print(f"Seed {seed}: {runs[-1]}", file=sys.stderr, flush=True)
     return runs
 
 
-def row(name: str, runs: list[Control], kernels: list[str]) -> str:
+def row(name: str, runs: list[Control]) -> str:
     right = [run for run in runs if run.due == "certified"]
-    unstable = [run.sound for run in runs if run.due != "certified"]
-    margins = [min(run.margin for run in right if run.kernel == kernel) for kernel in kernels]
+    fragile = [run.sound for run in runs if run.due != "certified"]
+    closest = min(right, key=lambda run: run.margin)
     cells = (
         name,
+        ", ".join(sorted({run.kernel for run in runs})),  # as OpenBLAS itself names them
         str(len({(run.method, run.label) for run in right})),
         f"{sum(run.problems for run in right):,}",
         str(sum(run.verdict != "certified" for run in right)),
-        *(f"{margin:,.0f}" if margin < 1e6 else "over 10⁶" for margin in margins),
-        min(right, key=lambda run: run.margin).label,
-        f"{sum(unstable)} of {len(unstable)}" if unstable else "",
+        f"{closest.margin:,.0f}" if closest.margin < 1e6 else "over 10⁶",
+        closest.label,
+        f"{sum(fragile)} of {len(fragile)}" if fragile else "",
     )
     return f"| {' | '.join(cells)} |"
 
@@ -103,7 +115,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("methods", nargs="*", default=list(all_methods()))
-    parser.add_argument("--seeds", type=int, default=1, help="for each kernel")
+    parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--effort", default="normal")
     parser.add_argument(
@@ -117,20 +129,19 @@ def main() -> None:
     for place, kernel in enumerate(given.kernels):
         os.environ.pop("OPENBLAS_CORETYPE", None)
         os.environ.update({} if kernel == "native" else {"OPENBLAS_CORETYPE": kernel})
-        work = partial(
-            calibrate, range(place * given.seeds, (place + 1) * given.seeds), given.effort
-        )
         with ProcessPoolExecutor(given.jobs, multiprocessing.get_context("spawn")) as pool:
-            runs += [run for batch in pool.map(work, given.methods) for run in batch]
-    kernels = list(dict.fromkeys(run.kernel for run in runs))  # as OpenBLAS itself names them
-    margins = " | ".join(f"Margin, {kernel}" for kernel in kernels)
-    print(
-        f"| Method | Controls | Problems | False alarms | {margins} | Closest | Unstable caught |"
-    )
-    print(f"|---|--:|--:|--:|{'--:|' * len(kernels)}---|--:|")
+            batches = [
+                pool.submit(calibrate, given.effort, name, seed)
+                for turn, name in enumerate(given.methods)
+                for seed in range(given.seeds)
+                if (turn + seed) % len(given.kernels) == place
+            ]
+            runs += [run for batch in batches for run in batch.result()]
+    print("| Method | Kernel | Controls | Problems | False alarms | Margin | Closest | Fragile |")
+    print("|---|---|--:|--:|--:|--:|---|--:|")
     for name in given.methods:
-        print(row(name, [run for run in runs if run.method == name], kernels))
-    print(row("**All**", runs, kernels))
+        print(row(name, [run for run in runs if run.method == name]))
+    print(row("**All**", runs))
     sys.exit(not all(run.sound for run in runs))
 
 

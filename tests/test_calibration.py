@@ -17,8 +17,7 @@ def test_there_is_no_false_alarm_on_a_kernel_without_fused_multiply_add():
     words = ["wls", "pcr", "--effort", "quick", "--kernels", "Sandybridge"]
     done = subprocess.run([sys.executable, SCRIPT, *words], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    head, *_, total = done.stdout.splitlines()
-    assert "Margin, Sandybridge" in head
-    problems, alarms = total.split(" | ")[2:4]
+    _, kernel, _, problems, alarms, *_ = done.stdout.splitlines()[-1].split(" | ")
+    assert kernel == "Sandybridge"
     assert int(problems.replace(",", "")) > 1000
     assert alarms == "0"
