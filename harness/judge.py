@@ -97,7 +97,7 @@ class Trial:
 
     @cached_property
     def easy(self) -> bool:
-        return self.class_ is Class.ORDINARY and self.problem.exam.gentle
+        return self.problem.exam.easy
 
     @property
     def exception(self) -> str:

@@ -263,5 +263,5 @@ def _sample(trials: Sequence[Trial]) -> tuple[Arrays, Arrays] | None:
 
 
 def _turn(problem: Problem) -> tuple[int, bool]:
-    """Gentle problems come first, so that a run that ends early has met those that decide most."""
-    return problem.exam.standard.class_.turn, not problem.exam.gentle
+    """Easy problems come first, so that a run that ends early has met those that decide most."""
+    return problem.exam.standard.class_.turn, not problem.exam.easy

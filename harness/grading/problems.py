@@ -47,7 +47,7 @@ def _problems(
         if judged and not excluded and (_rows(problem) <= MOST_ROWS or problem is shortest):
             # The families take turns, so that a run that ends early has met them all.
             seen[problem.origin] += 1
-            turns[problem] = standard.class_.turn, not problem.exam.gentle, seen[problem.origin]
+            turns[problem] = standard.class_.turn, not problem.exam.easy, seen[problem.origin]
     if not any(problem.exam.standard.class_ is Class.ORDINARY for problem in turns):
         raise InputError(f"the exclusions leave {method.name} no ordinary problem to judge by")
     worked = set(examples)
@@ -66,4 +66,4 @@ def _line(problem: Problem, worked: bool) -> str:
         return "examples"
     edge = any(FEATURES[name].of(problem) for name in _EDGES)
     zero = not all(values.any() for values in problem.args.values())
-    return "general" if problem.exam.gentle and not (edge or zero) else "edges"
+    return "general" if problem.exam.easy and not (edge or zero) else "edges"

@@ -245,12 +245,13 @@ class Exam(ABC):
         return scaled_condition(self.A)
 
     @property
-    def gentle(self) -> bool:
+    def easy(self) -> bool:
         """Whether any usable algorithm, however slow to converge, should get this one right."""
         lengths = np.r_[norm(np.hstack([self.A, self.Y]), axis=0), self.frame.spread]
         sizes = lengths / np.sqrt(len(self.A))
         return bool(
-            self.standard.condition <= 10
+            self.standard.class_ is Class.ORDINARY
+            and self.standard.condition <= 10
             and 0.1 <= sizes.min() <= sizes.max() <= 10
             and self.A.shape[1] <= len(self.A) <= 100
         )

@@ -45,7 +45,7 @@ def another_answer(text: str, predict: Callable[[Exam], Arrays | Exam | None]) -
                 return None
         if len(left) < MIN_MISSES or np.quantile(left, 0.25) > 1e-3:
             return None
-        passes = [seen for seen in evidence.passes if seen.exam.gentle or not iterates]
+        passes = [seen for seen in evidence.passes if seen.exam.easy or not iterates]
         return text if all(gap <= iterates * 1e-3 for _, gap in gaps(passes)) else None
 
     return mistake

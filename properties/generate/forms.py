@@ -41,7 +41,7 @@ _FORMS: tuple[tuple[str, int, Callable[[Problem], bool]], ...] = (
 
 
 def _easy(deck: Sequence[Problem]) -> list[Problem]:
-    return [p for p in deck if p.exam.standard.class_ is Class.ORDINARY and p.exam.gentle]
+    return [p for p in deck if p.exam.standard.class_ is Class.ORDINARY and p.exam.easy]
 
 
 def _spread(problems: Sequence[Problem], count: int) -> Sequence[Problem]:

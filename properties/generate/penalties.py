@@ -112,7 +112,7 @@ def _turning(draw: Draw, X: Floats) -> Floats:
 
 
 def _suppressed(draw: Draw) -> Floats:
-    """Two to four columns, as correlated as a gentle problem allows."""
+    """Two to four columns, as correlated as an easy problem allows."""
     p, n = draw.between(2, 4), draw.between(12, 40)
     return draw.normal(n, 1) + draw.normal(n, p) * draw.rng.uniform(0.25, 0.5)
 

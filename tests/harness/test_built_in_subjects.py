@@ -39,7 +39,7 @@ def with_code(subject, **changes):
 
 
 @cache
-def gentle(method, options, columns=3, centred=False):
+def easy(method, options, columns=3, centred=False):
     """A problem on which each option and each penalty matters."""
     rng = np.random.default_rng(4)
     X = rng.standard_normal((12, 3))[:, :columns] * [1.0, 1.5, 0.8][:columns] + 0.4
@@ -100,7 +100,7 @@ def test_an_adapter_solves_its_methods(solver, ask):
     if lack := installed.lacking(solver):
         pytest.skip(f"{lack} is not installed")
     for subject in variations(solver):
-        problem = gentle(
+        problem = easy(
             subject.method,
             subject.options,
             1 if "several-columns" in subject.convention.exclude else 3,
@@ -117,7 +117,7 @@ def test_an_adapter_solves_its_methods(solver, ask):
 @pytest.mark.parametrize("name", ["ridge", "lasso", "elastic-net", "group-lasso", "lasso-grid"])
 def test_a_penalty_off_by_one_row_would_be_seen(name):
     method = lsqcert.properties.method_named(name)
-    problem = gentle(method, method.options(intercept="first"))
+    problem = easy(method, method.options(intercept="first"))
     for penalty in (each.name for each in method.arguments if each.penalty):
         other = problem.replace(**{penalty: problem[penalty] * 12 / 11})
         assert problem.exam.error(other.exam.expected) > ITERATED

@@ -85,23 +85,6 @@ class PenalisedExam(CoefficientExam):
         X = self.problem["X"][self.problem.weights > 0]
         return len(X) > 1 and bool((self.problem.options.ones * X[0] != X).any())
 
-    @property
-    def gentle(self) -> bool:
-        return self.standard.class_ is Class.ORDINARY and super().gentle
-
-    @property
-    def orthogonal(self) -> bool:
-        """The penalty must also leave half of the largest slope, as ``λ ≤ λ_max/2`` does.
-
-        Otherwise zero may be close enough to the minimum for a fair stopping rule.
-        """
-        if self.standard.class_ is not Class.ORDINARY or not super().orthogonal:
-            return False
-        slopes = self.problem.options.slopes
-        free = self.admissible(self.signals / self.D[slopes, None] ** 2)
-        left = abs(self.columns(self.expected)[slopes])
-        return bool((2 * left.max(axis=0) >= free.max(axis=0)).all())
-
     def error(self, result: Arrays) -> float:
         if self.standard.class_ is not Class.DEGENERATE:
             return super().error(result)
@@ -177,12 +160,13 @@ class BoundExam(PenalisedExam):
         return np.where(size > self.radius, slopes * (self.radius / size), slopes)
 
     @property
-    def gentle(self) -> bool:
-        return super().gentle and not self._touches
+    def easy(self) -> bool:
+        return super().easy and not self._touches
 
     @property
     def orthogonal(self) -> bool:
-        return super().orthogonal and not self._touches
+        """A bound is not restated in other units, and absolute tolerances assume typical ones."""
+        return self.easy and super().orthogonal
 
     @property
     def _touches(self) -> bool:

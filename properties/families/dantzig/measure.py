@@ -33,7 +33,7 @@ class DantzigExam(CoefficientExam):
     @property
     def orthogonal(self) -> bool:
         """Solvers of linear programmes have absolute tolerances, so magnitudes matter here too."""
-        return self.gentle and super().orthogonal
+        return self.easy and super().orthogonal
 
     def correlations(self, result: Arrays) -> Floats:
         """Return ``‖Xᵀr‖∞`` for each output, about the means."""

@@ -24,7 +24,7 @@ def _roles_swapped(evidence: Evidence) -> str | None:
         gap = abs(exam.correlations(seen.result) - np.minimum(exam.bound, at_zero))
         return bool((gap <= exam.standard.limit * exam.D.max() * norm(exam.Y, axis=0)).all())
 
-    failures = [seen for seen in evidence.failures if seen.exam.gentle]
+    failures = [seen for seen in evidence.failures if seen.exam.easy]
     moved = sum(seen.result["coef"][seen.exam.problem.options.slopes].any() for seen in failures)
     if moved < MIN_MISSES or not all(map(bounded_by_t, failures)):
         return None

@@ -55,11 +55,12 @@ class DirectionsExam(Exam):
         return Class.DEGENERATE if self.ratio > TIED_RATIO else Class.ORDINARY
 
     @property
-    def gentle(self) -> bool:
-        return super().gentle and self.ratio <= 0.5
+    def easy(self) -> bool:
+        return super().easy and self.ratio <= 0.5
 
     @property
     def orthogonal(self) -> bool:
+        """Power iteration converges by the gap between eigenvalues, whatever the columns are."""
         return False
 
     @property

@@ -142,7 +142,7 @@ class ScadExam(ConcaveExam):
     @property
     def orthogonal(self) -> bool:
         clear = clear_of(abs(self.signals), self.lam)
-        return clear and self.gentle and self.convex and super().orthogonal
+        return clear and self.easy and self.convex and super().orthogonal
 
 
 class ConcaveBridgeExam(ConcaveExam):
@@ -183,4 +183,4 @@ class ConcaveBridgeExam(ConcaveExam):
     def orthogonal(self) -> bool:
         """Here the knot is the signal at which a second minimiser appears."""
         fold = 2 * (self.q / 2) ** (1 / (2 - self.q))
-        return clear_of(self._signals[1], fold) and self.gentle and super().orthogonal
+        return clear_of(self._signals[1], fold) and self.easy and super().orthogonal

@@ -57,11 +57,6 @@ class NewtonExam(PenalisedExam):
             return step + np.nan
         return step if self.holds(b, step, corr, output) else step + np.nan
 
-    @property
-    def orthogonal(self) -> bool:
-        """Many right methods iterate even here, and stop by a rule that assumes typical units."""
-        return self.gentle and super().orthogonal
-
 
 class RidgeBoundExam(NewtonExam, BoundExam):
     order = 2
@@ -147,6 +142,6 @@ class BridgeExam(NewtonExam):
 
     @property
     def orthogonal(self) -> bool:
-        return super().orthogonal and (
-            self.q >= 1.2 or clear_of(self.admissible(self.signals), self.lam)
-        )
+        """A fractional power has no exact restatement in other units, so they must be typical."""
+        clear = self.q >= 1.2 or clear_of(self.admissible(self.signals), self.lam)
+        return clear and self.easy and super().orthogonal

@@ -65,8 +65,8 @@ class AdaptiveExam(ConvexExam):
         return self._resolved(X, Y, l1, self.columns(self.expected))
 
     @property
-    def gentle(self) -> bool:
-        return super().gentle and self._rescaled_condition <= 10
+    def easy(self) -> bool:
+        return super().easy and self._rescaled_condition <= 10
 
     @property
     def orthogonal(self) -> bool:
@@ -114,8 +114,8 @@ class RelaxedExam(ConvexExam):
         return self.worst_gap(lambda X, Y: self._resolved(X, Y, l1, coef), A, Y, coef)
 
     @property
-    def gentle(self) -> bool:
-        return super().gentle and self._selection_clearance >= CLEAR_OF_KNOTS
+    def easy(self) -> bool:
+        return super().easy and self._selection_clearance >= CLEAR_OF_KNOTS
 
     @property
     def orthogonal(self) -> bool:

@@ -24,7 +24,7 @@ def _formula(text: str, formula: Callable[[Floats, Floats, Floats], Any]) -> Mis
         def solve(X: Floats, Y: Floats) -> Floats:
             return np.asarray(formula(X.T @ X, X.T @ Y, lam), float)
 
-        if not (lam and exam.full_rank and exam.gentle):
+        if not (lam and exam.full_rank and exam.easy):
             return None
         return with_intercept(solve, exam.A[:rows], exam.Y[:rows], exam.problem.options)
 

@@ -90,4 +90,4 @@ def test_the_budget_covers_the_slack_side_of_a_bound_that_is_barely_tight():
 def test_a_root_finder_may_fail_only_where_the_free_fit_is_on_the_bound(name, size, share, strict):
     exam = pose(name, X=[[1, 1], [1, -1]], y=[3, 1], t=size * share).exam
     assert exam.standard.class_ is Class.ORDINARY
-    assert (exam.gentle, exam.orthogonal) == (strict, strict)
+    assert (exam.easy, exam.orthogonal) == (strict, strict)

@@ -59,7 +59,7 @@ def test_only_a_zero_penalty_is_an_edge_case():
 
 def test_one_step_is_demanded_only_where_no_start_is_close():
     assert pose("lasso", X=EYE, y=[4, 1], lam=2).exam.orthogonal
-    assert not pose("lasso", X=EYE, y=[4, 1], lam=2.1).exam.orthogonal
+    assert not pose("lasso", X=EYE, y=[4, 1], lam=3.9).exam.orthogonal
     assert pose("lasso-grid", X=EYE, y=[4, 0.5], lambdas=[2, 1, 2]).exam.orthogonal
     assert not pose("lasso", X=EYE, y=[4, 1], lam=1).exam.orthogonal  # on a knot
     assert not pose("lasso-grid", X=EYE, y=[4, 1], lambdas=[2, 1.98]).exam.orthogonal
