@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..judge import Trial
+from ..properties.core.regimes import Regime
 from ..properties.core.thresholds import Class
 from ..reports.model import Accuracy
 
@@ -22,8 +23,8 @@ def accuracy(trials: Sequence[Trial]) -> dict[str, Accuracy]:
     An error below one unit of roundoff counts as one: whether it is zero is chance.
     """
     summary = {}
-    for class_ in (Class.ORDINARY, Class.HARD, Class.DEGENERATE):
-        own = [trial for trial in trials if trial.class_ is class_ and not trial.problem.form]
+    for name in (Class.ORDINARY, Class.HARD, Class.DEGENERATE, Regime.REAL_UNITS):
+        own = [trial for trial in trials if _group(trial) is name and not trial.problem.form]
         shares = [
             max(trial.error, trial.problem.exam.precision.unit) / budget
             for trial in own
@@ -32,7 +33,12 @@ def accuracy(trials: Sequence[Trial]) -> dict[str, Accuracy]:
         levels = QUANTILES if len(shares) >= FEWEST else {}
         if levels and sum(not t.accurate for t in own) > MOST_MISSED * len(own):
             levels = {"median": QUANTILES["median"]}
-        quantiles = {name: float(np.quantile(shares, level)) for name, level in levels.items()}
+        quantiles = {word: float(np.quantile(shares, level)) for word, level in levels.items()}
         if len(own) >= FEWEST:
-            summary[class_.value] = Accuracy(sum(t.accurate for t in own) / len(own), quantiles)
+            summary[name.value] = Accuracy(sum(t.accurate for t in own) / len(own), quantiles)
     return summary
+
+
+def _group(trial: Trial) -> Class | Regime:
+    """Real units stand apart, so the classes hold what they held in a baseline of version 0.1.0."""
+    return trial.regime if trial.regime is Regime.REAL_UNITS else trial.class_

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..judge import Failures, Fault, Trial
-from ..reports.model import Check, Finding, Kind, without_numbers
+from ..reports.model import Check, Finding, without_numbers
 from .findings import describe
 from .plan import Corpus
 
@@ -25,12 +25,9 @@ class CheckLog:
         for trial in group.trials:
             self._findings[trial].append((finding, group.fault))
 
-    def kinds(self, findings: Sequence[Finding]) -> dict[Trial, list[Kind]]:
-        """Return the kinds of fault by which each trial shows any of these findings."""
-        return {
-            trial: list({fault.kind: 0 for f, fault in failing if any(f is g for g in findings)})
-            for trial, failing in self._findings.items()
-        }
+    def faults(self) -> dict[Trial, list[Fault]]:
+        """Return the faults of each trial that shows some finding."""
+        return {trial: [fault for _, fault in each] for trial, each in self._findings.items()}
 
     def summary(
         self, outline: dict[str, list[str]], corpus: Corpus, findings: Sequence[Finding]

@@ -87,6 +87,9 @@ class Investigation:
         *earlier, last = map(recorded, calls)
         got = {name: a.tolist() for name, a in (shown.result or {}).items()}
         first = self._explained[own.fault]
+        advised = (
+            own if first.group.fault == fault and (own.cause or not first.diagnosis) else first
+        )
         return Finding(
             kind="depends-on-history" if example.history else fault.kind,
             verdict=fault.verdict,
@@ -95,7 +98,7 @@ class Investigation:
             symptom=fault.symptom,
             message=describe(fault, shown) + _NO_RECURRENCE * (not example.recurs),
             diagnosis=diagnosis.text if diagnosis else None,
-            remedy=remedy(first.group, first.example.trial, first.diagnosis),
+            remedy=remedy(advised.group, advised.example.trial, advised.diagnosis),
             counterexample={**last, "history": earlier} if earlier else last,
             order=problem.order,
             form=problem.form,
@@ -153,16 +156,12 @@ class Investigation:
             return True
         if first.diagnosis and first.diagnosis.traits:
             return _mostly(first.diagnosis.covers(trial.problem) for trial in new.trials)
-        alike = new.fault == old.fault and (not later.diagnosis or old.fault.kind == "unstable")
-        return (
-            alike
-            or (not later.diagnosis and later.rate <= RATE_FACTOR * earlier.rate)
-            or (
-                first.group.fault.verdict == "wrong"
-                and bool(first.cause)
-                and not first.example.history
-            )
-        )
+        if first.cause and first.group.fault.verdict == "wrong" and not first.example.history:
+            return True  # a wrong formula is wrong on hard problems too
+        if new.fault == old.fault and new.fault.kind == "unstable":
+            return True
+        alike = new.fault == old.fault and new.regime not in (Regime.LARGE, Regime.WIDE)
+        return not later.diagnosis and (alike or later.rate <= RATE_FACTOR * earlier.rate)
 
     def _diagnosis(self, group: Failures, example: Counterexample) -> Diagnosis | None:
         """Seek one cause of the symptom on all problems of the class, and then in the regime."""

@@ -12,7 +12,10 @@ _BY_SYMPTOM = {
     "dies": "Run the example under a debugger, to see where the process ends.",
     "malformed": "Return the same form of result for every input: see `lsqcert methods`.",
 }
-_SINGULAR = "Test the rank, as a pivoted QR or the SVD can, and then solve the problem or raise."
+_SINGULAR = (
+    "Find the rank by pivoted QR or the SVD, with a cut-off above the rounding error, such as "
+    "max(n, p)·eps. Then solve the problem, or raise."
+)
 _UNITS = "Scale the columns to unit length before solving, and scale the answer back."
 _STABLE = "Use a backward stable algorithm, or estimate κ and warn when it is too large."
 _CONVERGENCE = "Tighten the stopping rule, and warn when it is not met; or declare it with --tol."

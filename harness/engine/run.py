@@ -97,8 +97,8 @@ class Run:
             checks=self.checks.summary(
                 plan.outline(self.method, self.options, corpus), corpus, found
             ),
-            outcomes=outcomes(trials, self.checks.kinds(found)),
-            failure_counts=failure_counts(dealt, self.checks.kinds(found)),
+            outcomes=outcomes(trials, self.checks.faults()),
+            failure_counts=failure_counts(dealt, self.checks.faults()),
             findings=found,
             remarks=[],
             scope=scope(trials, self.judge),

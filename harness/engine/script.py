@@ -18,6 +18,7 @@ from ..subjects import commands, wire
 from ..subjects.estimator_source import adapter
 from ..subjects.languages import OCTAVE, PYTHON, Language, R
 from ..subjects.subject import BuiltIn, Command, Function, Source, Subject
+from . import quote
 
 _IN_FORM = {
     "strided": "{0} = np.repeat({0}, 2, axis=-1)[..., ::2]",
@@ -91,7 +92,7 @@ def script(
     body = [
         line for call in calls for line in writer.call(call, last=call is calls[-1], fault=fault)
     ]
-    body += writer.unchanged(fault) if fault in SIDE_EFFECTS else writer.right_answer()
+    body += writer.unchanged(fault) if fault in SIDE_EFFECTS else writer.right_answer(fault.symptom)
     if language is R and own_file:  # the file's own globals stay as they are
         body = ["local({", *(f"  {line}" for line in body), "})"]
     return "\n".join([comment, _definition(subject, estimator), "", *body]) + "\n"
@@ -112,12 +113,14 @@ def _definition(subject: Subject, estimator: bool) -> str:
             getattr(code.given, "__qualname__", "<"),
         )
         if module in (None, "__main__") or "<" in name:
-            return "import numpy as np\n\n# Define fit here, as the function that was certified.\n"
+            copy = quote.copy_of_function(code.given, subject)
+            missing = "# Define fit here, as the function that was certified.\n"
+            return f"{copy or missing}\nimport numpy as np\n"
         code = Source(PYTHON, str(module), name)
-    text = code.text
-    if estimator:
-        return f"{text}estimator = module.{code.function}\n\n{adapter(subject.convention)}"
-    return f"{text}fit = module.{code.function}\n" if code.language is PYTHON else text
+    name = "estimator" if estimator else "fit"
+    loading = code.text + f"{name} = module.{code.function}\n" * (code.language is PYTHON)
+    text = quote.with_copy(subject, code, loading, name)
+    return f"{text}\n{adapter(subject.convention)}" if estimator else text
 
 
 class _Writer:
@@ -178,14 +181,14 @@ class _Writer:
                 "assert", f"np.array_equal({name}, before[{place}])", f"{name} was changed"
             )
 
-    def right_answer(self) -> Iterator[str]:
-        """Check the part of the answer that is furthest off, in the plainest way that shows it."""
+    def right_answer(self, symptom: str) -> Iterator[str]:
+        """Check the part that the symptom names, or else the furthest off, in the plainest way."""
         if self.trial.outcome.failure not in ("", "nonsense"):
             return  # the call itself shows it
         expected, got = self.exam.expected, self.trial.result
         radii = self._radii()
         shared = [name for name in got or expected if name in expected]
-        name = max(shared, key=lambda each: self._overshoot(each, radii))
+        name = max(shared, key=lambda each: (each == symptom, self._overshoot(each, radii)))
         exact = expected[name]
         yield self.let("got", self.say("dense", self._part(name)))
         yield self.about("exact", exact)

@@ -11,8 +11,8 @@ from ..oracle.errors import InputError
 from . import json_report
 from .json_report import Report
 from .model import Result
-from .regressions import regressions
-from .terminal import variant
+from .regressions import is_graver, regressions
+from .wording import variant
 
 LOCK_SECONDS = 60
 """How long an update waits for another. Each holds the lock only to read and write the file."""
@@ -80,12 +80,18 @@ def compared(result: Result, stored: Result) -> Result:
     notes = list(result.notes)
     if stored.subject != result.subject:
         notes.append(f"{NOTE} compared is that of {stored.subject}, its only result.")
-    if stored.findings and not stored.outcomes:
+    worse = regressions(result, stored)
+    if not stored.scope:
         notes.append(
-            f"{NOTE} does not record which generated problems failed. Update it, so that "
-            "its failures cannot hide new ones."
+            f"{NOTE} is of version 0.1.0, which posed fewer kinds of input. Update it, so that "
+            "every regime is compared."
         )
-    return replace(result, regressions=regressions(result, stored), notes=notes)
+    if is_graver(result, stored) and not worse:
+        notes.append(
+            f"{NOTE} says {stored.verdict}, but its problems do not show that the code has "
+            "changed: the fault may have been there then."
+        )
+    return replace(result, regressions=worse, notes=notes)
 
 
 def _key(result: Result) -> tuple[str, str, dict[str, Any]]:

@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from . import charts
 from .json_report import Report
-from .terminal import details, totals
+from .terminal import clearest, details, totals
 from .wording import headline, printable, table, title, variant
 
 
@@ -26,6 +26,7 @@ def dumps(report: Report) -> str:
         subjects=list(dict.fromkeys(result.subject for _, result in results)),
         methods=list(dict.fromkeys(result.method for _, result in results)),
         benchmarks=list(dict.fromkeys(name for _, result in results for name in result.digits)),
+        clearest=clearest,
         details=details,
         table=table,
         title=title,

@@ -23,6 +23,10 @@ Kind: TypeAlias = Literal[
 ]
 
 SCHEMA = 1
+DIGIT_BANDS = (0, 2, 5, 8)
+"""A baseline records an answer's correct digits only this roughly."""
+IN_REGIME = "regime "
+"""How the name of a regime begins among the groups of ``failure_counts``."""
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -115,7 +119,7 @@ class Accuracy:
 
 @dataclass(frozen=True)
 class ProblemGroup:
-    """The problems of one class on which the subject had the same faults, or none."""
+    """The problems of one class and regime on which the subject did the same."""
 
     input_class: str
     kinds: list[Kind]
@@ -123,6 +127,10 @@ class ProblemGroup:
     """The message of the crash, if there was one, with ``#`` for each number."""
     problems: str
     """Their checksums, with spaces between."""
+    regime: str = ""
+    symptoms: list[str] = field(default_factory=list)
+    digits: int | None = None
+    """The greatest of ``DIGIT_BANDS`` that their answers reach, or None if there were none."""
 
 
 @dataclass(frozen=True)
@@ -131,6 +139,7 @@ class FailureCounts:
 
     problems: Annotated[int, Field(gt=0, le=10**5)]
     failed: dict[Kind, Annotated[int, Field(ge=0, le=10**5)]]
+    symptoms: dict[str, Annotated[int, Field(ge=0, le=10**5)]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -199,7 +208,7 @@ class Result:
     outcomes: list[ProblemGroup] = field(default_factory=list)
     """What happened on each problem."""
     failure_counts: dict[str, FailureCounts] = field(default_factory=dict)
-    """For each class of problem, and each feature that ``--exclude`` can name."""
+    """For each class of problem, each regime, and each feature that ``--exclude`` can name."""
     scope: list[Scope] = field(default_factory=list)
     tolerance: float | None = None
     """The error that is always allowed."""

@@ -5,102 +5,158 @@ are compared only where rounding cannot explain a change, and rates only beyond 
 """
 
 import math
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
-from .model import FailureCounts, Kind, ProblemGroup, Result, worst
+from . import old_baseline
+from .model import DIGIT_BANDS, IN_REGIME, FailureCounts, ProblemGroup, Result, worst
+from .wording import PLACES, SYMPTOMS, listed, title
 
 ERROR_FACTOR = 10
 """How far a quantile of the error may rise. Other kernels and decks move it by less."""
 MAX_SHARE_CHANGE = 0.3
-"""How far the share of problems solved may fall, or the share that fail may rise."""
-SIGNIFICANCE = 1e-6
-"""The level of the test that failures became more frequent. A run makes about a hundred."""
+"""How far the share of problems solved may fall, or the share that fail by rounding may rise."""
+SIGNIFICANCE = 1e-4
+"""The level of the test that failures became more frequent."""
+MIN_FAILURES = 6
+"""A fault on so many independent problems is too common for the baseline's seed to have missed."""
 
-_NOT_FROM_ROUNDING = ("crash", "changes-input", "depends-on-history")
-_FAILURES: dict[str, tuple[Kind, ...]] = {
-    "crashes on": ("crash",),
-    "changes its input on": ("changes-input",),
-    # Which of these a miss is called can depend on the other problems of the run.
-    "misses": ("wrong-answer", "unstable", "not-converged", "singular"),
-}
+_SIDE_EFFECTS = ("changes-input", "overwrites-result")
 
 
 def regressions(now: Result, then: Result) -> list[str]:
-    found = list(_verdict_and_kinds(now, then))
-    if not found:  # otherwise these would only repeat it
-        found += _same_problems(now, then) if then.outcomes else _same_cases(now, then)
-        found += _failure_rates(now, then)
-    if then.stability and not now.shows(then.stability):
+    if then.scope and all(group.regime for group in then.outcomes):
+        found = list(_same_problems(now, then)) or list(_new_faults(now, then))
+        found = found or list(_failure_rates(now, then))
+    else:
+        found = list(old_baseline.new_failures(now, then))
+    if found and is_graver(now, then):
+        found.insert(0, f"the verdict was {then.verdict}, and is {now.verdict}.")
+    if then.stability and not now.shows(then.stability) and _stability_tells(now, then):
         found.append(f"the stability was {then.stability}, and is {now.stability or 'none'}.")
     return [*found, *_accuracy(now, then)]
 
 
-def _verdict_and_kinds(now: Result, then: Result) -> Iterator[str]:
-    new = {f.kind for f in now.findings} - {f.kind for f in then.findings}
-    if worst([now.verdict, then.verdict]) != then.verdict:
-        yield f"the verdict was {then.verdict}, and is {now.verdict}."
-    elif kinds := sorted(new.intersection(_NOT_FROM_ROUNDING)):
-        yield f"there is a new kind of finding: {', '.join(kinds)}."
+def is_graver(now: Result, then: Result) -> bool:
+    return worst([now.verdict, then.verdict]) != then.verdict
+
+
+def _stability_tells(now: Result, then: Result) -> bool:
+    """A graver verdict can take the stability with it, and has a rule of its own."""
+    return bool(now.stability) or not is_graver(now, then)
 
 
 def _same_problems(now: Result, then: Result) -> Iterator[str]:
     """Compare the problems that both runs posed. With the same seed that is nearly all."""
     before = {problem: old for old in then.outcomes for problem in old.problems.split()}
-    known_crashes = {old.crash for old in then.outcomes}
-    for outcome in now.outcomes:
-        shared = [before[problem] for problem in outcome.problems.split() if problem in before]
-        for kind in outcome.kinds:
-            count = sum(_is_new(kind, outcome, old, known_crashes) for old in shared)
-            if count:
-                problems = f"{count} {outcome.input_class.replace('-', ' ')} problem"
-                cause = f": {outcome.crash.rstrip('.')}" if kind == "crash" else ""
-                yield f"{kind} is new on {problems}{'s' * (count > 1)}{cause}."
+    pairs = defaultdict(list)
+    for new in now.outcomes:
+        olds = (before[problem] for problem in new.problems.split() if problem in before)
+        pairs[new.regime, new.input_class] += [(new, old) for old in olds]
+    counts = defaultdict[str, dict[str, int]](dict)
+    for (regime, class_), shared in pairs.items():
+        known = [old for old in then.outcomes if (old.regime, old.input_class) == (regime, class_)]
+        for symptom in dict.fromkeys(symptom for new, _ in shared for symptom in new.symptoms):
+            if count := _newly_failing(symptom, shared, known, then):
+                counts[symptom][regime] = counts[symptom].get(regime, 0) + count
+    for symptom, regimes in counts.items():
+        places = listed(f"{PLACES.get(name, name)} ({count})" for name, count in regimes.items())
+        yield f"it newly {_verb(symptom)} on {places}."
 
 
-def _is_new(
-    kind: Kind, now: ProblemGroup, then: ProblemGroup, known_crashes: Collection[str]
-) -> bool:
-    """On a problem that is not ordinary, rounding can decide whether a known crash is reached."""
-    if kind in then.kinds:
-        return False
-    if kind == "crash":
-        return now.input_class == "ordinary" or now.crash not in known_crashes
-    if kind == "wrong-answer":
-        return set(then.kinds).isdisjoint(_FAILURES["misses"])
-    return kind == "changes-input" and "crash" not in then.kinds
+def _newly_failing(
+    symptom: str,
+    shared: Sequence[tuple[ProblemGroup, ProblemGroup]],
+    known: Sequence[ProblemGroup],
+    then: Result,
+) -> int:
+    """Count the problems of one class and regime that got worse, beyond what rounding explains.
+
+    Where the baseline already fails on problems that are not ordinary, rounding decides which of
+    them fail. It then turns about as many for the better, which a regression does not.
+    """
+    failing = [(new, old) for new, old in shared if symptom in new.symptoms]
+    fresh = [(new, old) for new, old in failing if symptom not in old.symptoms]
+    if symptom in _SIDE_EFFECTS:
+        return sum(old.digits is not None for _, old in fresh)
+    ordinary = known[0].input_class == "ordinary" if known else False
+    unseen = not any(symptom in old.symptoms for old in then.outcomes)
+    sound = not any(set(old.symptoms).difference(_SIDE_EFFECTS) for old in known)
+    crashes = {old.crash for old in then.outcomes}
+
+    def plainly_worse(new: ProblemGroup, old: ProblemGroup) -> bool:
+        if new.crash and new.crash not in crashes:
+            return ordinary or old.digits is not None
+        if old.digits is None or not (ordinary or sound):
+            return False
+        if new.digits is None:
+            return True
+        lost = _band(old.digits) - _band(new.digits)
+        is_formula = "wrong-answer" in new.kinds and symptom not in old.symptoms
+        return lost >= 2 or (is_formula and (unseen or (sound and lost > 0)))
+
+    if count := sum(plainly_worse(new, old) for new, old in failing):
+        return count
+    worse = sum(not old.symptoms or unseen for _, old in fresh)
+    better = sum(bool(old.symptoms) and not new.symptoms for new, old in shared)
+    chance = sum(math.comb(worse + better, k) for k in range(better + 1)) / 2 ** (worse + better)
+    return worse if chance < 10 * SIGNIFICANCE else 0
 
 
-def _same_cases(now: Result, then: Result) -> Iterator[str]:
-    """A report of version 0.1.0 has no outcomes, but it says which cases failed."""
-    passed = {c.id for c in then.checks if c.part == "case" and c.problems and not c.findings}
-    cases: dict[str, list[str]] = {}
-    for check in now.checks:
-        for finding in (now.findings[i] for i in check.findings if check.id in passed):
-            if finding.input_class == "ordinary" and finding.kind in ("crash", "wrong-answer"):
-                cases.setdefault(finding.kind, []).append(check.name)
-    for kind, names in cases.items():
-        yield f"{kind} is new on these cases: {', '.join(names)}."
+def _band(digits: int) -> int:
+    return sum(band <= digits for band in DIGIT_BANDS)
+
+
+def _verb(symptom: str) -> str:
+    if symptom == "wrong-numbers":
+        return "misses"
+    return SYMPTOMS.get(symptom, f"gets {symptom} wrong")
+
+
+def _new_faults(now: Result, then: Result) -> Iterator[str]:
+    """Name the faults that the baseline lacks, if another seed cannot be why it does."""
+    kinds = {finding.kind for finding in then.findings}
+    symptoms = {finding.symptom for finding in then.findings}
+    cells = {(finding.regime, finding.symptom) for finding in then.findings}
+    posed = {row.regime for row in then.scope}
+    for fault in now.faults():
+        first = fault[0]
+        if (first.regime, first.symptom) in cells and not is_graver(now, then):
+            continue
+        graver = [f for f in fault if worst([f.verdict, then.verdict]) != then.verdict]
+        failures = 0
+        for finding in graver or [f for f in fault if f.symptom not in symptoms]:
+            counts = now.failure_counts.get(IN_REGIME + finding.regime)
+            if counts and finding.regime in posed:
+                failures += min(finding.failures, counts.symptoms.get(finding.symptom, 0))
+        by_state = first.kind in ("changes-input", "depends-on-history") and first.kind not in kinds
+        by_form = first.regime == "forms" and first.kind in ("wrong-answer", "crash")
+        by_form &= "forms" in posed and (first.regime, first.symptom) not in cells
+        if failures >= MIN_FAILURES or by_state or by_form:
+            yield f"there is a new fault: {title(fault, now)}."
 
 
 def _failure_rates(now: Result, then: Result) -> Iterator[str]:
-    """For each sort of failure, name the class or feature in which its rise is clearest."""
+    """For each symptom, name the class, regime or feature in which its rise is clearest."""
     groups = [group for group in now.failure_counts if group in then.failure_counts]
-    for verb, kinds in _FAILURES.items():
+    for symptom in dict.fromkeys(finding.symptom for finding in now.findings):
         rises = []
         for group in groups:
-            new, old = (_tally(result.failure_counts[group], kinds) for result in (now, then))
-            if new[0] / new[1] > old[0] / old[1] + MAX_SHARE_CHANGE:
+            new, old = (_tally(result.failure_counts[group], symptom) for result in (now, then))
+            known = then.failure_counts[group].failed
+            margin = MAX_SHARE_CHANGE * bool(known.keys() & {"unstable", "singular"})
+            if new[0] / new[1] > old[0] / old[1] + margin:
                 rises.append((_fisher(*new, *old), group, new, old))
         if rises and min(rises)[0] < SIGNIFICANCE:
             _, group, new, old = min(rises)
             yield (
-                f"it {verb} {new[0]} of {new[1]} problems in the group {group}, "
-                f"against {old[0]} of {old[1]} before."
+                f"it {_verb(symptom)} on {new[0]} of {new[1]} problems in the group "
+                f"{group.removeprefix(IN_REGIME)}, against {old[0]} of {old[1]} before."
             )
 
 
-def _tally(counts: FailureCounts, kinds: Collection[Kind]) -> tuple[int, int]:
-    return sum(counts.failed.get(kind, 0) for kind in kinds), counts.problems
+def _tally(counts: FailureCounts, symptom: str) -> tuple[int, int]:
+    return counts.symptoms.get(symptom, 0), counts.problems
 
 
 def _fisher(failed: int, tried: int, failed_before: int, tried_before: int) -> float:

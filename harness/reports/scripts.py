@@ -1,4 +1,4 @@
-"""The folder of stand-alone scripts, one for each finding.
+"""The folder of stand-alone scripts, for each fault.
 
 Users run everything in this folder, so it holds no record of what was written. Each script ends
 with its own checksum instead.
@@ -6,6 +6,7 @@ with its own checksum instead.
 
 import os
 import re
+from collections import Counter
 from itertools import product
 from pathlib import Path
 from typing import get_args
@@ -13,7 +14,8 @@ from typing import get_args
 from .. import outputs
 from ..oracle.errors import InputError
 from ..properties.core.thresholds import Class
-from .model import Kind, Result
+from .model import Finding, Kind, Result
+from .terminal import clearest
 
 _CHECKSUM = b"# Checksum of the lines above: "
 
@@ -28,21 +30,32 @@ def check(folder: Path, subject: str, method: str, suffix: str) -> list[Path]:
         folder / _name(subject, method, kind, class_.value, suffix)
         for kind, class_ in product(get_args(Kind), Class)
     ]
+    further = (folder.glob(f"{path.stem}_[0-9]*{suffix}") for path in paths)
+    paths += [path for each in list(further) for path in each if re.search(r"_\d+$", path.stem)]
     for path in filter(os.path.lexists, paths):
         _read_our_own(path)
     return paths
 
 
 def write(folder: Path, result: Result, suffix: str) -> None:
+    """A fault has a script for each kind and class. A later fault of the same gets a number."""
     outputs.make_folder(folder)
-    for finding in result.findings:
-        name = _name(result.subject, result.method, finding.kind, finding.input_class, suffix)
-        checksum = outputs.checksum(finding.script)
-        if os.path.lexists(folder / name):
-            old = _read_our_own(folder / name)  # it may have been edited during the run
-            if _CHECKSUM not in old and outputs.checksum(old) != checksum:
-                outputs.back_up(folder, name, old)
-        outputs.write(folder / name, f"{finding.script}{_CHECKSUM.decode()}{checksum}\n")
+    taken = Counter[tuple[str, str]]()
+    for fault in result.faults():
+        for key in dict.fromkeys((finding.kind, finding.input_class) for finding in fault):
+            taken[key] += 1
+            number = f"_{taken[key]}" * (taken[key] > 1)
+            finding = clearest([each for each in fault if (each.kind, each.input_class) == key])
+            _write(folder, _name(result.subject, result.method, *key, number + suffix), finding)
+
+
+def _write(folder: Path, name: str, finding: Finding) -> None:
+    checksum = outputs.checksum(finding.script)
+    if os.path.lexists(folder / name):
+        old = _read_our_own(folder / name)  # it may have been edited during the run
+        if _CHECKSUM not in old and outputs.checksum(old) != checksum:
+            outputs.back_up(folder, name, old)
+    outputs.write(folder / name, f"{finding.script}{_CHECKSUM.decode()}{checksum}\n")
 
 
 def _name(subject: str, method: str, kind: str, input_class: str, suffix: str) -> str:

@@ -103,11 +103,21 @@ def _table(result: Result) -> Iterator[str]:
         yield "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), mark])
 
 
+def clearest(fault: Sequence[Finding]) -> Finding:
+    """Choose the finding to show: the gravest, unless one as grave has a far smaller example."""
+    peers = [f for f in fault if (f.kind, f.verdict) == (fault[0].kind, fault[0].verdict)]
+    return min(
+        peers,
+        key=lambda f: (not f.diagnosis, max(len(str(f.counterexample)), LONGEST_ARRAY // 2)),
+    )
+
+
 def details(fault: Sequence[Finding], result: Result) -> Iterator[str]:
     """Yield the cause of a fault, its smallest input, its rates and its remedy."""
-    first = fault[0]
+    first = clearest(fault)
     cause = first.diagnosis or ""
-    yield from _labelled("When" if cause.startswith("This happens") else "Cause", cause)
+    trait = cause.startswith(("This happens only when", "This happens when"))
+    yield from _labelled("Trigger" if trait else "Cause", cause)
     yield from _example(first)
     yield from _labelled("", first.message)
     yield from _labelled("", (first.broken_law or "").replace(" -", " −"))

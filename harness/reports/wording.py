@@ -12,7 +12,7 @@ RARE = 0.02
 """A fault is called rare if it shows on a smaller share of the problems in its regimes."""
 COLUMNS = ("Input", "Tried", "Solved", "Declined", "Missed", "Crashed", "Worst digits")
 
-_PLACES = {
+PLACES = {
     "textbook": "textbook problems",
     "edges": "edge cases",
     "real-units": "data in real units",
@@ -23,6 +23,12 @@ _PLACES = {
     "ill-conditioned": "ill-conditioned problems",
     "singular": "singular problems",
     "extreme-units": "data in extreme units",
+}
+_FORMS = {
+    "integers": "integer arrays",
+    "booleans": "boolean arrays",
+    "strided": "strided views",
+    "read-only": "read-only arrays",
 }
 SYMPTOMS = {
     "changes-input": "changes its input",
@@ -99,7 +105,8 @@ def title(fault: Sequence[Finding], result: Result) -> str:
         places = [places[0], f"{len(places) - 1} other kinds of input"]
     failures, tried = map(sum, zip(*_counts(fault, result).values(), strict=True))
     rate = f" (rarely: {failures} of {tried:,})" * (failures < RARE * tried)
-    return f"{_symptom(fault)} on {listed(places)}{rate}"
+    stateful = fault[0].kind == "depends-on-history" and fault[0].regime == "sequences"
+    return f"{_symptom(fault)}{f' on {listed(places)}' * (not stateful)}{rate}"
 
 
 def rates(fault: Sequence[Finding], result: Result) -> str:
@@ -139,7 +146,9 @@ def _symptom(fault: Sequence[Finding]) -> str:
 
 
 def _place(finding: Finding) -> str:
-    return _PLACES.get(finding.regime, f"{_name(finding.regime or finding.input_class)} input")
+    if finding.form in _FORMS and finding.same_as is None:
+        return _FORMS[finding.form]
+    return PLACES.get(finding.regime, f"{_name(finding.regime or finding.input_class)} input")
 
 
 def _name(regime: str) -> str:
