@@ -49,7 +49,7 @@ def _stability_tells(now: Result, then: Result) -> bool:
 def _same_problems(now: Result, then: Result) -> Iterator[str]:
     """Compare the problems that both runs posed. With the same seed that is nearly all."""
     before = {problem: old for old in then.outcomes for problem in old.problems.split()}
-    pairs = defaultdict(list)
+    pairs = defaultdict[tuple[str, str], list[tuple[ProblemGroup, ProblemGroup]]](list)
     for new in now.outcomes:
         olds = (before[problem] for problem in new.problems.split() if problem in before)
         pairs[new.regime, new.input_class] += [(new, old) for old in olds]
