@@ -30,7 +30,7 @@ def regressions(now: Result, then: Result) -> list[str]:
         found = found or list(_failure_rates(now, then))
     else:
         found = list(old_baseline.new_failures(now, then))
-    if found and is_graver(now, then):
+    if is_graver(now, then) and (found or not now.scope):
         found.insert(0, f"the verdict was {then.verdict}, and is {now.verdict}.")
     if then.stability and not now.shows(then.stability) and _stability_tells(now, then):
         found.append(f"the stability was {then.stability}, and is {now.stability or 'none'}.")

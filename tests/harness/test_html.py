@@ -30,6 +30,8 @@ def test_it_shows_the_tables_and_charts_and_a_subjects_words_stay_text(certify_s
     assert "<title>lsqcert: wrong</title>" in dom
     assert "&lt;img src=x&gt;" in dom
     assert not re.search("<(img|script|link)", dom)
+    assert dom.index('<table class="scope">') == dom.index("<table")
+    assert ">real units</th>" in dom
     assert ">Longley</th>" in dom
     for style in ("limit", "passed", "missed"):
         assert re.search(f'class="dots {style}" d="M', dom)

@@ -1,6 +1,7 @@
 """A failure that is known, to a baseline or by name, must not hide a new one."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,8 @@ import numpy as np
 import pytest
 
 import lsqcert
+from lsqcert.reports import json_report
+from lsqcert.reports.baseline import compared
 
 
 def solver(also_crashes=lambda X, w: False, message="needs 3 rows"):
@@ -49,17 +52,46 @@ def test_a_crash_with_the_same_message_is_caught_on_another_seed(baseline):
 
 def test_a_rare_crash_is_caught_on_the_same_seed(baseline):
     rare = solver(lambda X, w: X.shape == (8, 2))
-    assert "crash is new on" in regressions(rare, baseline)
+    assert "it newly raises an exception on" in regressions(rare, baseline)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize(
+    ("spoilt", "words"),
+    [
+        (lambda X, y: X.dtype.kind == "i", "form|integer"),
+        (lambda X, y: 1e4 < abs(y).max() < 1e9, "real.units"),
+    ],
+    ids=["integers", "prices"],
+)
+def test_code_that_was_already_wrong_can_get_worse(baseline, seed, spoilt, words):
+    def fit(X, y, w):
+        return solver()(X, y, w) * (not spoilt(X, y))
+
+    assert re.search(words, regressions(fit, baseline, seed))
 
 
 def test_a_baseline_without_outcomes_compares_its_cases(baseline, tmp_path):
     document = json.loads(baseline.read_bytes())
-    for key in ("outcomes", "failure_counts"):
+    for key in ("outcomes", "failure_counts", "scope"):
         document["results"][0].pop(key, None)
     (old := tmp_path / "old.json").write_text(json.dumps(document))
     assert not regressions(solver(), old, seed=1)
     worse = solver(lambda X, w: len(X) == 3)
     assert "crash is new on these cases" in regressions(worse, old, seed=1)
+
+
+def test_a_fault_that_the_first_version_could_not_see_is_no_regression():
+    def normal_equations(X, y):
+        coef = np.linalg.solve(X.T @ X, X.T @ y)
+        return 0 * coef if abs(y).max() > 1e4 or X.dtype.kind == "i" else coef
+
+    (then,) = json_report.load(Path(__file__).parents[1] / "formats/v1/report.json").results
+    (now,) = lsqcert.certify(normal_equations, "ols", effort="quick").results
+    assert (then.verdict, now.verdict) == ("fragile", "wrong")
+    assert not compared(now, then).regressions
+    (now,) = lsqcert.certify(lambda X, y: -normal_equations(X, y), "ols", effort="quick").results
+    assert "the verdict was fragile, and is wrong." in compared(now, then).regressions
 
 
 def run_suite(folder, fit, known, *flags):
@@ -86,7 +118,7 @@ def test_a_suite_with_a_baseline_fails_and_an_update_says_why(tmp_path):
     )
     done = run_suite(tmp_path, worse, "crash", flag, update)
     assert done.returncode == 0
-    assert "makes the baseline WORSE: crash is new on" in done.stdout
+    assert "makes the baseline WORSE: it newly raises" in done.stdout
 
 
 def test_a_crash_that_is_known_by_its_message_needs_no_baseline(tmp_path):

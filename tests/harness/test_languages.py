@@ -64,6 +64,8 @@ def test_a_findings_script_and_replay_fail_until_the_fault_is_mended(cli, tmp_pa
     assert "Rows are scaled by w" in cli("certify", file.name, *flags).stdout
     (script,) = (tmp_path / "scripts").glob("*wrong_answer*")
     assert "lsqcert" not in script.read_text(encoding="utf-8")
+    elsewhere = subprocess.run([*RUN[suffix], script], cwd=script.parent, capture_output=True)
+    assert b"more than rounding" in elsewhere.stderr  # it holds a copy of the subject
     for power, fails in (("1", True), ("0.5", False)):
         file.write_text(WEIGHTED[suffix].replace("POWER", power))
         done = subprocess.run([*RUN[suffix], script], capture_output=True, encoding="utf-8")
@@ -85,7 +87,9 @@ def test_a_module_of_a_package_that_is_not_installed(cli, tmp_path, subject):
     done = subprocess.run([sys.executable, script], capture_output=True, encoding="utf-8")
     assert done.stderr.endswith("more than rounding explains\n")
     done = cli("replay", "report.json", "--subject=numpy.linalg.lstsq")
-    assert done.stdout.startswith("numpy.linalg.lstsq  wls  wrong-answer on ordinary input  not")
+    assert done.stdout.startswith(
+        "numpy.linalg.lstsq  wls  silently wrong on textbook problems  not"
+    )
 
 
 @pytest.mark.parametrize("suffix", [R, OCTAVE])

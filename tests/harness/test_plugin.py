@@ -1,5 +1,6 @@
 """The plugin as a team uses it: in their own project, through a pytest of their own."""
 
+import importlib.util
 import json
 import os
 import re
@@ -63,6 +64,34 @@ def test_selection_and_the_requirement(project):
     assert re.findall(r"FAILED (\S+)", done.stdout) == ["test_it.py::TestA::test_deck[hard]"]
     assert "1 failed, 3 passed" in done.stdout
     assert "grows as κ²" in done.stdout
+
+
+def test_one_bug_is_one_failure_in_any_selection(project):
+    source = """
+def doubled(X, y): return 2 * right(X, y)
+TestFit = lsqcert.suite(doubled)
+def test_mine(): pass
+"""
+    done = project(source)
+    assert re.findall(r"FAILED (\S+)", done.stdout) == ["test_it.py::TestFit::test_deck[ordinary]"]
+    assert len(done.stdout.splitlines()) < 45
+    xdist = ["-n2"] * bool(importlib.util.find_spec("xdist"))
+    done = project(source, "-m", "lsqcert_law", *xdist)
+    assert (done.returncode, len(re.findall(r"FAILED \S+test_law", done.stdout))) == (1, 1)
+
+
+def test_regimes_and_symptoms_can_be_known_failures(project):
+    source = """
+def odd(X, y):
+    if X.dtype.kind != "f": raise IndexError
+    return right(X, y) * (np.nan if X.shape[1] == 2 else 1)
+TestA = lsqcert.suite(odd, known_failures={"forms": "a", "not-finite": "b"})
+TestB = lsqcert.suite(odd, known_failures={"*/raises": "a", "textbook/not-finite": "b"})
+"""
+    done = project(source)
+    assert re.findall(r"FAILED (\S+)", done.stdout)[0] == "test_it.py::TestB::test_deck[ordinary]"
+    assert "FAILED test_it.py::TestA" not in done.stdout
+    assert "NaN or infinity on edge cases" in done.stdout
 
 
 def test_known_failures(project):

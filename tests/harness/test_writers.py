@@ -41,9 +41,17 @@ def test_every_kind_in_every_writer(kind, counts, answered):
     assert kind in failure.text if counts else failure is None
 
 
-def test_a_tolerance_for_a_direct_solver(cli, tmp_path):
-    done = cli("certify", "numpy.linalg.lstsq", "--tol=1e-6", "--effort=quick", "--json=a.json")
-    assert done.exit_code == 0
-    assert "not-converged" in {
-        r.kind for r in json_report.load(tmp_path / "a.json").results[0].remarks
-    }
+def test_a_report_of_the_first_version_is_shown_whole():
+    (result,) = STORED.results
+    for text in (repr(STORED), markdown.dumps([result], 0), html.dumps(STORED)):
+        for finding in result.findings:
+            assert f"{finding.failures} of {result.classes[finding.input_class]}" in text
+
+
+def test_markdown_stays_within_githubs_limit(tmp_path):
+    (page := tmp_path / "page.md").write_text("x" * 1_000_000 + "\n")
+    markdown.append(page, STORED.results * 100, 0)
+    text = page.read_text(encoding="utf-8")
+    assert 1_020_000 < page.stat().st_size < 2**20
+    assert text.count("```") % 2 == 0
+    assert "The rest is left out" in text
