@@ -13,6 +13,7 @@ from .oracle.errors import InputError
 from .properties import Method
 from .reports import junit as junit_report
 from .reports import markdown as markdown_report
+from .reports import saved_cases
 from .reports import scripts as script_files
 from .reports.json_report import Report
 from .reports.model import Result
@@ -27,6 +28,7 @@ def certify(
     html: str | Path | None = None,
     scripts: str | Path | None = None,
     markdown: str | Path | None = None,
+    save_cases: str | Path | None = None,
     progress: Progress = lambda *_: None,
     on_result: Callable[[Result], None] = lambda _: None,
     **keywords: Any,
@@ -42,16 +44,26 @@ def certify(
       ``command``, ``jobs``, ``scheduler``;
     - what it must meet: ``require``, ``baseline``, ``update_baseline``.
 
+    ``save_cases`` is a folder to which each counterexample is added as a case. The cases that are
+    there already are tried first.
+
     A function runs in a fork of this process where that is safe. ``isolate=False`` keeps it
     here, for a debugger or for coverage.
 
     Raises InputError if the run cannot be made. A fault of the subject is in the report.
     """
+    reports = [Path(path) for path in (json, junit, html, markdown) if path]
+    if folder := Path(save_cases) if save_cases else None:
+        outputs.check_folder(folder)
+        outputs.check_distinct([folder, *reports], ())
+        keywords["cases"] = saved_cases.among(keywords.get("cases"), folder)
     job = Job(subject, method, keywords)
-    _check_outputs(job, [Path(path) for path in (json, junit, html, markdown) if path], scripts)
+    _check_outputs(job, reports, scripts)
     updated = job.baseline if job.updating else None
     results = []
-    for result in schedule.results(job, progress):
+    for index, found in enumerate(schedule.results(job, progress)):
+        convention, own_cases = job.subjects[index].convention, job.settings.cases
+        result = saved_cases.save(folder, found, convention, own_cases) if folder else found
         results.append(updated.accepting(result) if updated else result)
         on_result(results[-1])
     report = job.report(results)

@@ -46,6 +46,14 @@ def check(outputs: Iterable[Named], inputs: Iterable[Named] = ()) -> None:
                 raise InputError(f"cannot write {path}: it would replace the source file {target}")
 
 
+def check_folder(folder: Path) -> None:
+    """Raise InputError unless files can be added to a folder, which need not exist yet."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        cause = "permission denied" if nearest.is_dir() else f"{nearest} is not a folder"
+        raise InputError(f"cannot write in {folder}: {cause}")
+
+
 def write(path: Path, content: str | bytes, *, append: bool = False, private: bool = False) -> None:
     """Write a file whole, or raise InputError and leave it as it was.
 

@@ -56,6 +56,7 @@ def _choice(*words: str) -> click.Choice[str]:
 @click.option("--junit", metavar="FILE", help="Write JUnit XML here.")
 @click.option("--html", metavar="FILE", help="Write a page with tables and charts here.")
 @click.option("--scripts", metavar="DIR", help="Write each finding's stand-alone script here.")
+@click.option("--save-cases", metavar="DIR", help="Keep counterexamples here, and try them first.")
 @click.option("--markdown", metavar="FILE", help="Append a summary in Markdown here.")
 def certify(subject: str | None, nightly: bool | None, **given: Any) -> None:
     """Say whether SUBJECT is certified, fragile or wrong.

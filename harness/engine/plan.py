@@ -34,17 +34,19 @@ class Corpus:
     benchmarks: dict[str, Problem]
     without_data: list[str]
     """The cases whose data file is not at hand."""
+    own: set[str]
+    """The ids of the cases that are not built in."""
 
 
 def corpus(
     method: Method, options: Options, data: Path | None, more: Sequence[Path] = ()
 ) -> Corpus:
-    found = Corpus({}, {}, [])
     added = [*(path for _, path in provided("cases", Path)), *more]
     every = [*cases.load(), *(cases.load(*added) if added else ())]
     for id_, count in Counter(case.id for case in every).items():
         if count > 1:
             raise InputError(f"the built-in corpus has a case {id_} already: choose another id")
+    found = Corpus({}, {}, [], {case.id for case in every} - {case.id for case in cases.load()})
     for case in every:
         try:
             problem = from_case(case, method, options, data)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TypeAlias, TypeVar
 
@@ -66,7 +67,7 @@ class Run:
         ended_early = self.session.exhausted
         trials = list(self.trials.values())
         classes = Counter(trial.class_ for trial in trials)
-        if not classes[Class.ORDINARY]:
+        if not classes[Class.ORDINARY] and not ended_early:
             raise InputError("the exclusions leave no ordinary problem to judge by")
         decision = self.decide(trials)
         self.judge, verdict = decision.judge, decision.verdict
@@ -119,10 +120,16 @@ class Run:
             yield item
 
     def _posed(self, corpus: plan.Corpus) -> list[tuple[str, str, Problem]]:
-        """Return the cases and the deck in their turn, each with its part and its check."""
+        """Return the user's cases, and then the rest in turn, each with its part and its check."""
         posed = [("case", name, problem) for name, problem in corpus.problems.items()]
         posed += [("deck", plan.deck_check(p.exam.standard.class_), p) for p in self._deck()]
-        return sorted(posed, key=lambda item: _turn(item[-1]))
+        own = [  # a case records no layout, and the fault that it was saved for may need either
+            ("case", name, replace(problem, order=order))
+            for order in ("C", "F")
+            for name, problem in corpus.problems.items()
+            if name in corpus.own
+        ]
+        return [*own, *sorted(posed, key=lambda item: _turn(item[-1]))]
 
     def search(self) -> None:
         trials = list(self.trials.values())

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import get_args
 
 from .. import outputs
-from ..oracle.errors import InputError
 from ..properties.core.thresholds import Class
 from .model import Finding, Kind, Result
 from .terminal import clearest
@@ -22,10 +21,7 @@ _CHECKSUM = b"# Checksum of the lines above: "
 
 def check(folder: Path, subject: str, method: str, suffix: str) -> list[Path]:
     """Return every script that a run could write. Raise InputError if the user has one of them."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        cause = "permission denied" if nearest.is_dir() else f"{nearest} is not a folder"
-        raise InputError(f"cannot write in {folder}: {cause}")
+    outputs.check_folder(folder)
     paths = [
         folder / _name(subject, method, kind, class_.value, suffix)
         for kind, class_ in product(get_args(Kind), Class)
