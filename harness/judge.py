@@ -15,6 +15,7 @@ import numpy as np
 
 from .properties import Method, Problem
 from .properties.core import thresholds
+from .properties.core.accidents import ACCIDENTAL_WARNING, ACCIDENTS
 from .properties.core.calls import Outcome
 from .properties.core.convention import Convention
 from .properties.core.evidence import Evidence, Observation
@@ -25,18 +26,6 @@ from .properties.core.thresholds import Class, Stability
 from .properties.diagnose.arithmetic import known_mistake
 from .reports.model import Kind, Verdict, worst
 
-ACCIDENTS = frozenset(
-    {
-        *("AttributeError", "ImportError", "IndexError", "KeyError", "ModuleNotFoundError"),
-        *("NameError", "RecursionError", "StopIteration", "SystemExit", "TypeError"),
-        "UnboundLocalError",
-    }
-)
-"""Exceptions that no one raises to decline a problem."""
-_ACCIDENTAL_WARNING = re.compile(
-    r"RuntimeWarning: (.* encountered in |Mean of empty slice|Degrees of freedom <= 0)"
-    r"|\w*(Complex|Deprecation|Future|Resource)Warning: |NaNs produced"
-)
 _NOTHING = ("None,", "a value of class NULL", "an array of shape (0")
 """How a result that is not there is described, in Python, R and Octave."""
 
@@ -107,7 +96,7 @@ class Trial:
     @cached_property
     def warnings(self) -> set[str]:
         """Those that it gave on purpose. Two that differ only in their figures are the same."""
-        own = (text for text in self.outcome.warnings if not _ACCIDENTAL_WARNING.match(text))
+        own = (text for text in self.outcome.warnings if not ACCIDENTAL_WARNING.match(text))
         return set(map(without_figures, own))
 
     @cached_property

@@ -4,7 +4,7 @@ import importlib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -47,12 +47,14 @@ def method_named(name: str | Method) -> Method:
         raise unknown("method", name, all_methods()) from None
 
 
-def pose(method: str | Method, **given: Any) -> Problem:
-    """Pose a problem from its arguments and options, by name.
+def pose(method: str | Method, *, order: Literal["C", "F"] = "C", **given: Any) -> Problem:
+    """Pose a problem from its arguments and options, by name. ``order`` is the arrays' layout.
 
     >>> pose("wls", X=[[1], [1]], y=[0, 1], w=[1, 2]).exam.answer.coef
     [2/3]
     """
+    if order not in ("C", "F"):
+        raise unknown("order", order, ("C", "F"))
     record = method_named(method)
     names = {argument.name for argument in record.arguments} | {"w"}
     args = {name: given.pop(name) for name in names & given.keys()}
@@ -64,4 +66,4 @@ def pose(method: str | Method, **given: Any) -> Problem:
         if argument.name not in args:
             raise InputError(f"{record.name} needs the argument {argument.name}")
     record.solve(args, options)  # the oracle names whatever is wrong with them
-    return Problem(record, options, args)
+    return Problem(record, options, args, order)

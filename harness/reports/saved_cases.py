@@ -42,7 +42,7 @@ def save(folder: Path, result: Result, convention: Convention, own: Iterable[Pat
     known = {case.id for case in cases.load(*paths)} if paths else set()
     checks = (check for check in result.checks if check.part == "case" and check.name in known)
     shown = {place for check in checks for place in check.findings}
-    saved, notes = 0, {}
+    saved, notes = 0, dict[str, None]()
     for finding in (each for place, each in enumerate(result.findings) if place not in shown):
         try:
             id_, text = _case(finding, result.subject, convention)

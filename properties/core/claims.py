@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from ...oracle.exact.linalg import identity
+from ...oracle.exact.linalg import identity, solve
 from ...oracle.exact.numbers import Array, rationals
 from .definition import Options
 from .law import Claim, Lab
@@ -14,6 +14,7 @@ from .law import Claim, Lab
 
 def coef_of(lab: Lab, **changes: Any) -> Array:
     """Solve, and return one column of coefficients for each output."""
+    __tracebackhide__ = True
     coef = lab.solve(**changes)["coef"]
     return coef.reshape(len(coef), -1)
 
@@ -61,6 +62,11 @@ def stationary(lab: Lab, coef: Array, target: Any = 0, name: str = "") -> Iterat
     corr = correlations_of(lab, coef) - target
     if not lab.options.positive:
         yield Claim(name, corr)
+        if np.isscalar(target) and lab.problem.exam.full_rank:
+            # Xᵀr hardly feels an error along a weak direction. Solving for the step undoes that.
+            weighted = (lab.W * lab.A).T
+            step = solve(weighted @ lab.A, weighted @ lab.Y - target) - coef
+            yield Claim(f"the step in b that makes {name} zero", step)
         return
     yield Claim("a slope's negative", -slopes_of(lab, coef), at_most=True)
     yield Claim(name, slopes_of(lab, corr), at_most=True)

@@ -7,8 +7,10 @@ answer within the budget could satisfy it, so a law has no tolerance of its own 
 """
 
 import importlib
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
 
 import numpy as np
@@ -19,7 +21,9 @@ from ...oracle.exact.numbers import Array, array, objects, rationals
 from ...oracle.exact.rounding import rounded
 from ...oracle.exact.values import Value, dyadic, elementwise
 from ...oracle.rows.data import with_ones
-from .calls import as_arrays
+from . import rejection
+from .accidents import ACCIDENTAL_WARNING, ACCIDENTS
+from .calls import as_arrays, describe
 from .definition import Definition, Options
 from .problem import Arrays, MalformedError, Problem
 from .thresholds import Class
@@ -58,7 +62,7 @@ class Claim:
     def breach(self) -> str | None:
         # A comparison of balls is true only if it holds for every point of both.
         for got, want in np.broadcast(np.asarray(self.got, object), np.asarray(self.want, object)):
-            if got - want > 0 or (not self.at_most and got - want < 0):
+            if (gap := got - want) > 0 or (not self.at_most and gap < 0):
                 bound = "at most " if self.at_most else ""
                 return f"{self.text} = {float(got):.8g}, should be {bound}{float(want):.8g}"
         return None
@@ -69,6 +73,7 @@ class Lab:
 
     def __init__(self, problem: Problem, solver: Source | None) -> None:
         self.problem, self._solver = problem, solver
+        self._answer: dict[str, Array] = {}
         self.options = problem.options
         self._rng = np.random.default_rng(problem.size)
         self.args = {name: rationals(values.astype(float)) for name, values in problem.args.items()}
@@ -104,6 +109,14 @@ class Lab:
 
     def solve(self, **changes: Any) -> dict[str, Array]:
         """Solve the problem with some arguments changed, and return the answer's arrays."""
+        __tracebackhide__ = True
+        if changes:
+            return self._solved(changes)
+        self._answer = self._answer or self._solved({})
+        return self._answer
+
+    def _solved(self, changes: dict[str, Any]) -> dict[str, Array]:
+        __tracebackhide__ = True
         method = self.problem.method
         if "y" in changes and self.options.outputs == "one":
             changes["y"] = changes["y"].reshape(-1)
@@ -161,32 +174,18 @@ class Law:
     def __call__(self, fit: Callable[..., Any], problem: Problem) -> bool:
         """Hold ``fit`` to the law within the budget, or raise BrokenLawError.
 
-        Returns False if nothing was tested: the rank does not suit the law, or ``fit``
-        failed loudly on a problem that is not ordinary.
+        Returns False if nothing was tested: the rank does not suit the law, or ``fit`` declined
+        a problem that is not ordinary. Hypothesis rejects an example on which no law tested
+        anything.
         """
-
-        def solver(variant: Problem) -> Arrays | None:
-            ordinary = variant.exam.standard.class_ is Class.ORDINARY
-            try:
-                returned = fit(*variant.arguments())
-            except Exception:
-                if ordinary:
-                    raise
-                return None
-            try:
-                result = variant.exam.read(as_arrays(returned))
-            except (MalformedError, TypeError) as error:
-                raise BrokenLawError(f"It returned {error}.") from None
-            if all(np.isfinite(values).all() for values in result.values()):
-                return result
-            if ordinary:
-                raise BrokenLawError(f"It returned values that are not finite for {variant}.")
-            return None
-
-        return self.check(problem, solver)
+        __tracebackhide__ = True
+        tested = self.check(problem, partial(_result_of, fit))
+        rejection.record(tested)
+        return tested
 
     def check(self, problem: Problem, solver: Source | None = None) -> bool:
         """As a call, for any source of results. With none, hold the oracle to it exactly."""
+        __tracebackhide__ = True
         if self not in problem.method.laws or not self.applies(problem.options):
             raise InputError(
                 f"{self.name} is not a law of {problem.method.name} with these options"
@@ -206,6 +205,34 @@ class Law:
 
     def __repr__(self) -> str:
         return f"<law of {self.name}>"
+
+
+def _result_of(fit: Callable[..., Any], problem: Problem) -> Arrays | None:
+    """Call ``fit``. Return None if it declines, as it may unless the problem is ordinary."""
+    __tracebackhide__ = True
+    exam = problem.exam
+    may_decline = exam.standard.class_ is not Class.ORDINARY
+    try:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            returned = fit(*problem.arguments())
+    except Exception as error:
+        if may_decline and type(error).__name__ not in ACCIDENTS:
+            return None
+        raise
+    if returned is None and may_decline:
+        return None
+    warned = not all(ACCIDENTAL_WARNING.match(describe(each.message)) for each in caught)
+    try:
+        result = exam.read(as_arrays(returned))
+    except (MalformedError, TypeError) as error:
+        if may_decline and warned:
+            return None
+        raise BrokenLawError(f"It returned {error}.") from None
+    if not all(np.isfinite(values).all() for values in result.values()):
+        if may_decline:
+            return None
+        raise BrokenLawError(f"It returned values that are not finite for {problem}.")
+    return None if may_decline and warned and exam.error(result) > exam.standard.limit else result
 
 
 def law(

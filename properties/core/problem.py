@@ -134,8 +134,14 @@ class Problem:
 
     def __repr__(self) -> str:
         shown = {**{name: a.tolist() for name, a in self.args.items()}, **self.options.changed()}
+        shown.pop("weights", None)  # ``w`` implies it
+        shown |= {"order": "F"} if self.order == "F" else {}
         fields = ", ".join(f"{name}={value!r}" for name, value in shown.items())
         return f"pose({self.method.name!r}, {fields})"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Without this, Hypothesis prints every field of a dataclass, and so the whole method."""
+        printer.text(repr(self))
 
 
 _examine = lru_cache(maxsize=2048)(Problem.examine)

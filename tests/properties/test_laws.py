@@ -1,8 +1,12 @@
-"""Each law can be broken, and holds for sound code within the budget."""
+"""Laws in a user's own Hypothesis test. ``test_every_law`` shows that each can be broken."""
+
+import warnings
 
 import numpy as np
 import pytest
 from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+from hypothesis.errors import Unsatisfiable
 
 from lsqcert import InputError
 from lsqcert.properties import (
@@ -16,7 +20,9 @@ from lsqcert.properties import (
     weighted_orthogonality,
 )
 from lsqcert.properties.families.least_squares import laws
-from lsqcert.properties.families.orthogonalisation import laws as orthogonalisation
+
+SINGULAR = pose("ols", X=[[1, 2], [1, 2], [2, 4]], y=[0, 1, 2])
+FULL_RANK = pose("ols", X=[[1], [2]], y=[1, 1])
 
 
 def lstsq(X, y, w=None):
@@ -24,100 +30,137 @@ def lstsq(X, y, w=None):
     return np.linalg.lstsq((X.T * roots).T, (y.T * roots).T)[0]
 
 
-def shrunk(X, y):
-    return lstsq(X, y) * 0.999
+def raising(error):
+    def fit(*_):
+        raise error
+
+    return fit
 
 
-def ignores_weights(X, y, w):
-    return lstsq(X, y)
+def warning(message, category=UserWarning):
+    def fit(X, y):
+        warnings.warn(message, category, stacklevel=1)
+        return np.zeros(X.shape[1])
+
+    return fit
 
 
-def last_columns_only(X, y):
-    """Right at full rank. Otherwise it drops the first column, whether or not that is the spare."""
-    spare = int(np.linalg.matrix_rank(X) < X.shape[1])
-    return np.append(np.zeros(spare), lstsq(X[:, spare:], y))
+def run(strategy, body, examples=100):
+    """Run a test without shrinking."""
 
+    @settings(max_examples=examples, phases=[Phase.generate], report_multiple_bugs=False)
+    @given(strategy)
+    def check(problem):
+        body(problem)
 
-def off_the_kernel(X, y):
-    return lstsq(X, y) + (np.eye(X.shape[1]) - np.linalg.pinv(X) @ X).sum(axis=1)
-
-
-def scaled_q(X):
-    Q, R = np.linalg.qr(X)
-    return 2 * Q, R / 2
-
-
-def reversed_columns(X):
-    Q, R = np.linalg.qr(X[:, ::-1])
-    return Q, R[:, ::-1]
-
-
-FAULTY = [
-    (normal_equations, shrunk, "ols", {}),
-    (kernel_non_uniqueness, last_columns_only, "ols", {}),
-    (qr_equivalence, shrunk, "ols", {}),
-    (qr_equivalence, scaled_q, "qr", {}),
-    (weighted_orthogonality, lambda X, y, w: lstsq(X, y, w * w), "wls", {}),
-    (laws.weights_as_rows, ignores_weights, "wls", {}),
-    (laws.mean_point, lambda X, y: np.append(0, lstsq(X, y)), "ols", {"intercept": "first"}),
-    (laws.nested_fits, shrunk, "ols", {}),
-    (laws.hat_matrix, shrunk, "ols", {}),
-    (laws.linearity, lambda X, y: lstsq(X, abs(y)), "ols", {}),
-    (laws.row_order, lambda X, y: lstsq(X[1:], y[1:]), "ols", {}),
-    (
-        laws.column_mix,
-        lambda X, y: np.linalg.solve(X.T @ X + np.eye(X.shape[1]), X.T @ y),
-        "ols",
-        {},
-    ),
-    (laws.frisch_waugh_lovell, lambda X, y: X.T @ y / (X * X).sum(axis=0), "ols", {}),
-    (laws.orthogonal_columns, shrunk, "ols", {}),
-    (laws.outputs_decouple, lambda X, y: lstsq(X, y)[:, ::-1], "ols", {"outputs": "many"}),
-    (laws.least_norm, off_the_kernel, "min-norm", {}),
-    (orthogonalisation.factorisation, reversed_columns, "qr", {}),
-    (orthogonalisation.orthonormality, scaled_q, "qr", {}),
-    (orthogonalisation.orthogonality, lambda X: (X, np.eye(X.shape[1])), "gram-schmidt", {}),
-    (orthogonalisation.nested_spans, reversed_columns, "qr", {}),
-]
+    check()
 
 
 @pytest.mark.parametrize(
-    ("law", "fit", "method", "options"), FAULTY, ids=[str(f[0]) for f in FAULTY]
+    ("law", "class_"),
+    [
+        (law, class_)
+        for law in (normal_equations, weighted_orthogonality, laws.linearity)
+        for class_ in ("ordinary", "hard", "degenerate")
+        if law.rank != "full" or class_ != "degenerate"
+    ]
+    + [(kernel_non_uniqueness, "degenerate")],
+    ids=str,
 )
-def test_a_faulty_subject_breaks_it(law, fit, method, options):
-    @settings(phases=[Phase.generate], report_multiple_bugs=False)
-    @given(law.problems(method, **options))
-    def check(problem):
-        law(fit, problem)
-
-    with pytest.raises(BrokenLawError, match=f"Breaks {law.name}"):
-        check()
-
-
-@pytest.mark.parametrize("class_", ["ordinary", "hard", "degenerate"])
-@pytest.mark.parametrize("law", [normal_equations, weighted_orthogonality, laws.linearity], ids=str)
 def test_sound_code_keeps_it_on_any_class(law, class_):
-    @settings(max_examples=15)
-    @given(deck_problems("wls", class_))
-    def check(problem):
+    """Hypothesis rejects the problems that test nothing, so this fails if all are such."""
+
+    def body(problem):
         assert problem.exam.standard.class_ == class_
         law(lstsq, problem)
 
-    check()
+    run(deck_problems("wls", class_), body, 15)
+
+
+@pytest.mark.parametrize(
+    "law",
+    [normal_equations, kernel_non_uniqueness, qr_equivalence, weighted_orthogonality],
+    ids=str,
+)
+def test_sound_code_keeps_it_on_the_strategys_problems(law):
+    run(law.problems("wls"), lambda problem: law(lstsq, problem), 60)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32])
+@pytest.mark.parametrize("law", [normal_equations, qr_equivalence, weighted_orthogonality], ids=str)
+def test_code_that_rounds_its_input_fails(law, dtype):
+    def fit(*arguments):
+        significands = (np.frexp(values) for values in arguments)  # so that nothing overflows
+        return lstsq(*(np.ldexp(m.astype(dtype).astype(float), e) for m, e in significands))
+
+    with pytest.raises(BrokenLawError, match=f"Breaks {law.name}"):
+        run(law.problems("wls"), lambda problem: law(fit, problem))
+
+
+def test_qr_equivalence_takes_the_factors_too():
+    def scaled(X):
+        Q, R = np.linalg.qr(X)
+        return 2 * Q, R / 2
+
+    problem = pose("qr", X=[[1, 0], [1, 1], [1, 3]])
+    assert qr_equivalence(np.linalg.qr, problem)
+    with pytest.raises(BrokenLawError):
+        qr_equivalence(scaled, problem)
 
 
 def test_a_law_says_when_it_tested_nothing():
-    full_rank = pose("ols", X=[[1], [2]], y=[1, 1])
-    assert normal_equations(lstsq, full_rank)
-    assert not kernel_non_uniqueness(lstsq, full_rank)
+    assert normal_equations(lstsq, FULL_RANK)
+    assert not kernel_non_uniqueness(lstsq, FULL_RANK)
     with pytest.raises(InputError, match="not a law of ols"):
-        weighted_orthogonality(lstsq, full_rank)
+        weighted_orthogonality(lstsq, FULL_RANK)
 
 
-@pytest.mark.parametrize("rank", ["full", "deficient"])
-def test_a_strategy_builds_the_rank_asked_for(rank):
-    @given(problems("wls", rank=rank, intercept="last"))
-    def check(problem):
-        assert problem.exam.answer.unique == (rank == "full")
+@pytest.mark.parametrize("error", [NameError, IndexError, TypeError])
+def test_an_accident_fails_on_any_problem(error):
+    with pytest.raises(error):
+        run(kernel_non_uniqueness.problems(), lambda p: kernel_non_uniqueness(raising(error), p))
 
-    check()
+
+@pytest.mark.parametrize(
+    "fit",
+    [
+        raising(np.linalg.LinAlgError),
+        lambda X, y: None,
+        lambda X, y: np.full(X.shape[1], np.nan),
+        warning("the design may be singular"),
+    ],
+)
+def test_only_a_problem_that_is_not_ordinary_may_be_declined(fit):
+    assert not normal_equations(fit, SINGULAR)
+    with pytest.raises((BrokenLawError, np.linalg.LinAlgError)):
+        normal_equations(fit, FULL_RANK)
+
+
+def test_a_floating_point_warning_declines_nothing():
+    with pytest.raises(BrokenLawError):
+        normal_equations(warning("overflow encountered in matmul", RuntimeWarning), SINGULAR)
+
+
+@pytest.mark.parametrize(("problem", "fit"), [(FULL_RANK, lstsq), (SINGULAR, raising(ValueError))])
+def test_hypothesis_reports_a_test_that_tests_nothing(problem, fit):
+    with pytest.raises(Unsatisfiable):
+        run(st.just(problem), lambda problem: kernel_non_uniqueness(fit, problem))
+
+
+def test_an_example_counts_if_any_law_tests_it():
+    tested = set()
+
+    def both(problem):
+        tested.add((kernel_non_uniqueness(lstsq, problem), qr_equivalence(lstsq, problem)))
+
+    run(problems(), both, 30)
+    assert tested >= {(True, False), (False, True)}
+
+
+def test_a_rejection_hides_no_failure():
+    def body(problem):
+        kernel_non_uniqueness(lstsq, problem)
+        raise ArithmeticError
+
+    with pytest.raises(ArithmeticError):
+        run(problems(rank="full"), body)

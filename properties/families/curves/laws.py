@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from ...core.law import Claim, Lab, Law, law
 def on_powers(original: Law) -> Law:
     """Carry a law of least squares that changes only ``y`` over to the powers of ``x``."""
 
+    @wraps(original.claims)
     def claims(lab: Lab) -> Iterator[Claim]:
         lab.A = np.hstack([lab.X**k for k in range(int(lab.problem["degree"]) + 1)])
         return original.claims(lab)

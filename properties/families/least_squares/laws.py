@@ -132,8 +132,8 @@ def hat_matrix(lab: Lab) -> Iterator[Claim]:
 
 def _linear(lab: Lab) -> Claim:
     other = lab.whole(*lab.Y.shape)
-    combined = coef_of(lab, y=2 * lab.Y - other)
-    return Claim("b(2y − v)", combined, 2 * coef_of(lab) - coef_of(lab, y=other))
+    combined = coef_of(lab, y=2 * lab.Y + other)
+    return Claim("b(2y + v)", combined, 2 * coef_of(lab) + coef_of(lab, y=other))
 
 
 @law("linearity", rank="full", applies=unconstrained)

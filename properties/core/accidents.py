@@ -1,0 +1,17 @@
+"""Tells an accident from a subject's own way of declining a problem."""
+
+import re
+
+ACCIDENTS = frozenset(
+    {
+        *("AttributeError", "ImportError", "IndexError", "KeyError", "ModuleNotFoundError"),
+        *("NameError", "RecursionError", "StopIteration", "SystemExit", "TypeError"),
+        "UnboundLocalError",
+    }
+)
+"""Exceptions that no one raises to decline a problem."""
+ACCIDENTAL_WARNING = re.compile(
+    r"RuntimeWarning: (.* encountered in |Mean of empty slice|Degrees of freedom <= 0)"
+    r"|\w*(Complex|Deprecation|Future|Resource)Warning: |NaNs produced"
+)
+"""Matches the warnings that say nothing of the answer."""
