@@ -58,9 +58,14 @@ class _Explained:
 
     @property
     def cause(self) -> str:
-        """The known mistake, up to any details of the example."""
-        named = self.diagnosis and not self.diagnosis.traits
-        return self.diagnosis.text.partition(": it ")[0] if self.diagnosis and named else ""
+        """The known mistake. One that has a remedy goes by that, since its figures may vary."""
+        if self.diagnosis is None or self.diagnosis.traits:
+            return ""
+        return self.diagnosis.remedy or self.diagnosis.text
+
+    @property
+    def is_of_a_key(self) -> bool:
+        return self.group.fault.symptom in _wrong_keys(self.example.trial)
 
 
 class Investigation:
@@ -141,16 +146,15 @@ class Investigation:
     def _repeats(self, later: _Explained, earlier: _Explained) -> bool:
         """Whether the earlier finding's fault accounts for the later finding too."""
         new, old, first = later.group, earlier.group, self._explained[earlier.fault]
+        same_symptom = _same_symptom(new, old)
+        if not (same_symptom or (later.is_of_a_key and earlier.is_of_a_key)):
+            return False
         if later.cause:
             return later.cause == earlier.cause
-        keys = (
-            each.group.fault.symptom in _wrong_keys(each.example.trial) for each in (later, earlier)
-        )
-        if (all(keys) and new.regime is old.regime) or _same_symptom(new, old):
-            failed = {_numbers(trial.problem) for trial in old.trials}
-            if _mostly(_numbers(trial.problem) in failed for trial in new.trials):
-                return True
-        if not _same_symptom(new, old):
+        failed = {_numbers(trial.problem) for trial in old.trials}
+        if _mostly(_numbers(trial.problem) in failed for trial in new.trials):
+            return True
+        if not same_symptom:
             return False
         if new.fault in SIDE_EFFECTS or new.fault.kind in ("crash", "slow"):
             return True

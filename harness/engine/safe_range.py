@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..judge import Judge, Status, Trial
+from ..properties.core.calls import ARRAY_FORMS
 from ..properties.core.exams.coefficients import centred
 from ..properties.core.numerics import condition, singular_values
 from ..properties.core.problem import Exam
@@ -77,6 +78,11 @@ def safe_range(
     """
     if not faults:
         return None
+    terms = []
+    if any(all(trial.problem.form in ARRAY_FORMS for trial in fault) for fault in faults):
+        terms.append("the arguments are contiguous, writable arrays of floats")
+        trials = [trial for trial in trials if trial.problem.form not in ARRAY_FORMS]
+        faults = [[t for t in fault if t.problem.form not in ARRAY_FORMS] for fault in faults]
 
     @cache
     def value(quantity: _Quantity, trial: Trial) -> float:
@@ -109,7 +115,7 @@ def safe_range(
         if not candidates:
             return None
         _, quantity, bounds[quantity] = max(candidates, key=lambda each: each[0])
-    terms = [quantity.phrase.format(number(bound)) for quantity, bound in bounds.items()]
+    terms += [quantity.phrase.format(number(bound)) for quantity, bound in bounds.items()]
     return (
         f"Safe while {listed(terms)}: no fault showed on {len(within(bounds, trials)):,} "
         "such problems."

@@ -33,6 +33,7 @@ _SPELLING = {
         "all": "np.all({})",
         "product": "{} @ np.reshape({}, np.shape(exact))",
         "size": "np.size({})",
+        "max": "np.nanmax({})",
         "ones": "np.ones({})",
         "beside": "np.column_stack([{}, {}])",
         "weighted": "np.sqrt(w)[:, None] * {}",
@@ -48,6 +49,7 @@ _SPELLING = {
         "all": "all({})",
         "product": "{} %*% matrix({}, NROW(exact))",
         "size": "length({})",
+        "max": "max({}, na.rm = TRUE)",
         "ones": "rep(1, {})",
         "beside": "cbind({}, {})",
         "weighted": "sqrt(w) * {}",
@@ -63,6 +65,7 @@ _SPELLING = {
         "all": "all({})",
         "product": "{} * reshape({}, size(exact))",
         "size": "numel({})",
+        "max": "max({})",
         "ones": "ones({}, 1)",
         "beside": "[{}, {}]",
         "weighted": "sqrt(w) .* {}",
@@ -211,7 +214,7 @@ class _Writer:
         else:
             yield "# Right answers can differ from this one. The faulty answer was:"
             yield self.let("faulty", got[name])
-            gap = f"max(abs({ours} - {self.say('vector', 'faulty')}))"
+            gap = self.say("max", f"abs({ours} - {self.say('vector', 'faulty')})")
             moved = f"{gap} > {1e-9 * abs(got[name]).max(initial=0.0):.1e}"
             differs = self.say("or", f"{size} != {got[name].size}", moved)
             yield self.say("assert", differs, "it gives the faulty answer")

@@ -1,6 +1,6 @@
 """Recognises a rank cut-off or a small ridge in what should be plain least squares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -50,17 +50,11 @@ def _cut_off(evidence: Evidence) -> str | None:
             size = "that are small"
         else:
             continue
-        scaling = "Scale the columns first, or lower" if _units_cause(failures) else "Lower"
         return Cause(
             f"Singular values {size} are cut off: it silently drops {_lost(failures[0])}.",
-            f"{scaling} the cut-off, and warn when it drops a direction.",
+            "Scale the columns if their units differ, or lower the cut-off; warn of any drop.",
         )
     return None
-
-
-def _units_cause(failures: Sequence[Observation]) -> bool:
-    """Whether some miss is on columns that are well conditioned once they are scaled."""
-    return any(s.exam.scaled_condition <= s.exam.precision.ordinary_condition for s in failures)
 
 
 def _cut(seen: Observation, centre: bool) -> _Cut | None:

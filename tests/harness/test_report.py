@@ -43,7 +43,7 @@ def test_a_cut_off_has_its_cause_its_remedy_and_a_true_safe_range():
     assert result.safe_range.startswith("Safe while κ of the centred columns is under 10⁵:")
     assert "FRAGILE: silently wrong" in str(report)
     assert str(report).count("are cut off") == 1 < len(result.findings)
-    assert result.findings[0].remedy.startswith("Scale the columns first")
+    assert result.findings[0].remedy.startswith("Scale the columns")
 
 
 def test_one_fault_reads_as_one_and_hides_no_other():

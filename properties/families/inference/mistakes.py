@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -112,7 +111,7 @@ OLS_INFERENCE = (
     *map(_normal_intervals, (1.959963984540054, 1.96, 2)),
     _statistic(
         "TSS is not centred, though there is an intercept.",
-        lambda exam: exam.rounded(replace(exam.answer, centred=False), ("r2",)),
+        lambda exam: {"r2": np.asarray(1 - exam.expected["rss"] / (exam.Y * exam.Y).sum())},
     ),
     _dropped_direction,
     *map(_of_the_fit, (MISPLACED_INTERCEPT, *HIDDEN_REGULARISATION)),
