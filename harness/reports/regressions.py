@@ -42,8 +42,12 @@ def is_graver(now: Result, then: Result) -> bool:
 
 
 def _stability_tells(now: Result, then: Result) -> bool:
-    """A graver verdict can take the stability with it, and has a rule of its own."""
-    return bool(now.stability) or not is_graver(now, then)
+    """A graver verdict can take the stability with it, and has a rule of its own.
+
+    Code that already loses digits on some problems is stable only if the seed spares it others.
+    """
+    marginal = any(finding.kind in ("unstable", "not-converged") for finding in then.findings)
+    return not marginal and (bool(now.stability) or not is_graver(now, then))
 
 
 def _same_problems(now: Result, then: Result) -> Iterator[str]:
