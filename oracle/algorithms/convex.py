@@ -1,5 +1,6 @@
 """The fit behind ridge, the lasso and their kin: ``½Σ wᵢrᵢ² + Σ l1ⱼ|bⱼ| + ½·l2‖b‖²``."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from ..exact.values import Rational
 from ..rows.data import Data
 from ..rows.terms import Terms
 from .active_set import is_unique, minimise
+from .dual import dual_df, dual_fit, is_wide
 from .fit import LinearFit
 from .least_norm import least_norm
 
@@ -34,13 +36,19 @@ class ConvexSolution(LinearFit):
         terms, traces = self.terms, []
         free = terms.allowed & (terms.l1 == 0) & (not terms.positive)
         for active in ((self.slopes != 0) | free).T:
+            if terms.l2 and is_wide(self.data) and active.sum() > self.data.n:
+                traces.append(dual_df(self.data, active, terms.l2))
+                continue
             G = self.data.moments.xx[np.ix_(active, active)]
             trace = solve(_shifted(G, terms.l2), G).trace() if terms.l2 else matrix(G).rank()
-            traces.append(fmpq(trace))
-        return self._each_output(np.array(traces) + (len(self.coef) - len(self.slopes)))
+            traces.append(fmpq(trace) + len(self.coef) - len(self.slopes))
+        return self._each_output(np.array(traces))
 
     @cached_property
     def rss(self) -> Rational:
+        if is_wide(self.data):
+            residuals = self.residuals.entries().reshape(len(self.data.Y), -1)
+            return self._each_output(self.data.w @ residuals**2)
         moments, b = self.data.moments, self.slopes
         fall = (b * (2 * moments.xy - product(moments.xx, b))).sum(axis=0)
         return self._each_output(moments.yy.diagonal() - fall)
@@ -57,6 +65,10 @@ class ConvexSolution(LinearFit):
 
 def convex_fit(data: Data, terms: Terms) -> ConvexSolution:
     """Solve for each output. With no penalty and no constraint, choose the least norm."""
+    if is_wide(data) and terms.allowed.all() and not (terms.positive or terms.l1.any()):
+        with suppress(ZeroDivisionError):
+            coef = dual_fit(data, terms.l2)[0]
+            return ConvexSolution(data, Rational(data.per_output(coef)), terms)
     slopes = zeros(*terms.l1.shape)
     for k, allowed in enumerate(terms.allowed.T):
         slopes[allowed, k] = shortest_or_sparse(*_programme(data, terms, k))

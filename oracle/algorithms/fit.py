@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from ..exact.derived import derived
-from ..exact.linalg import independent_columns, product
+from ..exact.linalg import independent_columns, product, rank_up_to
 from ..exact.numbers import Array, rationals
 from ..exact.values import Rational, Value
 from ..rows.data import Data
+from .dual import counted_rows, is_wide
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,8 @@ class Solution:
 
     @cached_property
     def basis(self) -> tuple[int, ...]:
+        if is_wide(self.data):
+            return _basis_of_rows(self.data)
         return with_intercept_column(self.data, independent_columns(self.data.moments.xx)[0])
 
     @property
@@ -53,6 +56,15 @@ class LinearFit(Solution):
     @cached_property
     def residuals(self) -> Value:
         return derived(np.subtract, Rational(self.data.per_output(self.data.Y)), self.fitted)
+
+
+def _basis_of_rows(data: Data) -> tuple[int, ...]:
+    """Most often the ones and the leading columns will do, and the rest need not be read."""
+    X, n, ones = counted_rows(data)[0], data.n, int(data.intercept != "none")
+    order = np.roll(range(data.shape[0]), data.intercept == "last")
+    if rank_up_to(data.design(X[:, : n - ones]), n) == n:
+        return tuple(sorted(order[:n].tolist()))
+    return tuple(sorted(order[independent_columns(data.design(X)[:, order])[0]].tolist()))
 
 
 def with_intercept_column(data: Data, independent: list[int]) -> tuple[int, ...]:

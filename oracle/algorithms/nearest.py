@@ -8,12 +8,14 @@ import math
 from contextlib import suppress
 
 import numpy as np
+from flint import fmpq
 
-from ..enclosures.nearest import Nearest, Penalty, Table, identity, prove, table_of
+from ..enclosures.nearest import Nearest, Penalty, Sample, Table, identity, prove, table_of
 from ..exact.numbers import Array, Floats, rationals
 from ..exact.rounding import rounded
 from ..rows.data import Data
 from .active_set import approximate
+from .dual import is_wide, nearest_dual_fit
 
 FEWEST_ENTRIES = 1000
 """Fewer than this are quick to solve in fractions."""
@@ -23,21 +25,29 @@ _GRID = 1.5 * 2.0**26
 
 
 def worth_trying(data: Data) -> bool:
-    """Whether the data are floats, not few, and taller than they are wide."""
+    """Whether the data are floats, not few, and not square."""
     if data.columns is None:
         return False
-    return data.columns.size >= FEWEST_ENTRIES and data.X.shape[1] < len(data.X)
+    return data.columns.size >= FEWEST_ENTRIES and (data.X.shape[1] < len(data.X) or is_wide(data))
 
 
 def nearest_fit(data: Data, penalty: Penalty | None = None) -> Nearest | None:
     """Return the only minimiser, correctly rounded, or None, which proves nothing.
+
+    For wide data with no penalty it is the shortest, and the rows are proved to be independent.
 
     >>> nearest_fit(Data.read([0, 1, 2], [1, 2, 2], intercept="first")).coef.tolist()
     [[1.1666666666666667], [0.5]]
     """
     if data.columns is None:
         return None
-    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError, OverflowError):
+        if is_wide(data) and not (penalty and (penalty.l1 or penalty.positive)):
+            coef = nearest_dual_fit(data, penalty.l2 if penalty else fmpq(0))
+            sample = Sample(data.columns, data.weights, 1.0)
+            return None if coef is None else Nearest(coef, sample, penalty)
+        if len(data.X) <= data.X.shape[1]:
+            return None
         table = table_of(data.columns, data.weights)
         if table and (found := _solve(table, data.Y.shape[1], penalty)):
             return prove(table, *found, penalty)

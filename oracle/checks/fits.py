@@ -10,7 +10,7 @@ from ..exact.numbers import Array, matrix, rationals
 from ..exact.values import Value
 from ..rows.terms import Terms
 from .compare import at_most, same
-from .matrices import rank, times
+from .matrices import is_exact, times
 from .regression import Regression
 
 
@@ -34,13 +34,17 @@ def basis(problem: Regression, claim: tuple[int, ...]) -> None:
     require(claim == tuple(j for j in range(problem.q) if j in claim), "a basis is columns")
     require(len(claim) == problem.rank, "a basis has the rank for its length")
     if len(claim) < problem.q:
-        require(rank(problem.span.take(claim, 1)) == len(claim), "the basis is independent")
+        require(problem.rank_of(claim) == len(claim), "the basis is independent")
 
 
 def rss(problem: Regression, claim: Array, coef: Value) -> None:
-    b = problem.columns(coef)
-    ends = np.vstack([b, -np.eye(b.shape[1], dtype=object)])
-    same(problem.outputs(claim), (ends * times(problem.gram, ends)).sum(axis=0), "RSS = rᵀWr")
+    b, rows = problem.columns(coef), problem.counted
+    if problem.wide and is_exact(b):
+        due = problem.w[rows] @ (problem.Y[rows] - times(problem.span, b)) ** 2
+    else:
+        ends = np.vstack([b, -np.eye(b.shape[1], dtype=object)])
+        due = (ends * times(problem.gram, ends)).sum(axis=0)
+    same(problem.outputs(claim), due, "RSS = rᵀWr")
 
 
 def predictions(problem: Regression, claim: Array, coef: Value, X: Array) -> None:
@@ -63,6 +67,11 @@ def optimal(G: Array, c: Array, penalties: Array, bounded: Array, b: Array) -> N
     The Karush–Kuhn–Tucker conditions suffice, as ``G`` is semidefinite.
     """
     pulls = (matrix(c[:, None]) - matrix(G) * matrix(b[:, None])).entries()
+    balanced(pulls, penalties, bounded, b)
+
+
+def balanced(pulls: Iterable[Any], penalties: Array, bounded: Array, b: Array) -> None:
+    """Require those conditions, given the ``pulls`` ``c − Gb``."""
     for value, pull, penalty, one_way in zip(b, pulls, rationals(penalties), bounded, strict=True):
         require(value >= 0 or not one_way, "b ≥ 0 where it must be")
         if value:

@@ -79,9 +79,14 @@ class Regression:
         return rest[self.slopes, self.slopes], rest[self.slopes, q:], rest[q:, q:]
 
     @cached_property
+    def wide(self) -> bool:
+        """Whether the rows are at hand, and are fewer than the coefficients."""
+        return self.n < self.q and isinstance(self.data.X, np.ndarray)
+
+    @cached_property
     def span(self) -> Array:
         """Rows that span those of the design."""
-        if self.n < self.q and isinstance(self.data.X, np.ndarray):
+        if self.wide:
             return self.design(self.data.X[self.counted])
         return self.gram[: self.q, : self.q]
 
@@ -89,10 +94,15 @@ class Regression:
     def rank(self) -> int:
         X = self.data.X
         if isinstance(X, np.ndarray) and X.dtype == float and X.size >= MANY_FLOATS:
-            found = rank_of_floats(self._with_ones(X[self.counted[: self.q + 2]]))
+            found = rank_of_floats(self._with_ones(X[self.counted[: self.q + 2], : self.n + 2]))
             if found == min(self.n, self.q):
                 return found
         return rank(self.span)
+
+    def rank_of(self, columns: tuple[int, ...]) -> int:
+        if self.wide:
+            return rank(self._with_ones(self.data.X[self.counted]).take(columns, 1))
+        return rank(self.span.take(columns, 1))
 
     def design(self, X: Array) -> Array:
         """Return rows of predictors as fractions, with the intercept's ones."""
@@ -101,9 +111,8 @@ class Regression:
     def _with_ones(self, X: Array) -> Array:
         if not self.ones:
             return X
-        design = np.full((len(X), self.q), fmpq(1) if X.dtype == object else 1.0)
-        design[:, self.slopes] = X
-        return design
+        ones = np.full((len(X), 1), fmpq(1) if X.dtype == object else 1.0)
+        return np.hstack([ones, X] if self.data.intercept == "first" else [X, ones])
 
     def outputs(self, values: Array, *shape: int) -> Array:
         """Require this shape for each output. Return the values with an axis for the outputs."""

@@ -36,15 +36,21 @@ _LEVELS = 1.0 * (np.minimum(np.add.outer(range(3), range(3)), 2).ravel() == np.c
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    """Float data, with the scales that the proof needs and a rough Gram matrix."""
+class Sample:
+    """The float data that a proof is about."""
 
     columns: Floats
     """``Zᵀ``, not scaled."""
-    scales: Floats
     weights: Floats | None
     """Already multiplied by ``weight_scale``."""
     weight_scale: float
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Sample):
+    """Float data, with the scales that the proof needs and a rough Gram matrix."""
+
+    scales: Floats
     gram: Floats
     """``ZᵀWZ``, scaled. No entry exceeds the number of blocks."""
     blocks: range
@@ -73,10 +79,10 @@ class Penalty:
 
 @dataclass(frozen=True, eq=False)
 class Nearest:
-    """Floats that ``prove`` has accepted, with the problem that they are proved for."""
+    """Floats that are proved here or in ``dual``, with the problem that they are proved for."""
 
     coef: Floats
-    table: Table
+    table: Sample
     penalty: Penalty | None
 
 
@@ -104,7 +110,7 @@ def table_of(columns: Floats, weights: Floats | None) -> Table | None:
     if not all(_RANGE**-2 < square < _RANGE**2 for square in squares.tolist()):
         return None
     scales = _scales(np.sqrt(squares))
-    return Table(columns, scales, weights, weight_scale, gram * scales * scales[:, None], blocks)
+    return Table(columns, weights, weight_scale, scales, gram * scales * scales[:, None], blocks)
 
 
 def is_nearest(table: Table, coef: Floats, inverse: Floats, penalty: Penalty | None = None) -> bool:

@@ -22,7 +22,8 @@ def coef(problem: Regression, claim: Array, witness: Any) -> None:
         rows, gradient = problem.design(problem.data.X[problem.counted]), b.copy()
         gradient[problem.ones] = 0
         same_product(rows, b, problem.Y[problem.counted], "Xb = y")
-        same_product(rows.T, witness.multipliers, gradient, "b is in the span of the rows")
+        multipliers = witness.multipliers.entries()
+        same_product(rows.T, multipliers, gradient, "b is in the span of the rows")
 
 
 def shortest(problem: Regression, b: Array, witness: Any) -> None:

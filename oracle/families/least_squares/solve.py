@@ -1,23 +1,22 @@
 """Least squares, by the quickest route that the data allow."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
-import numpy as np
+from flint import fmpq
 
+from ...algorithms.dual import dual_fit, is_wide
 from ...algorithms.fit import LinearFit, with_intercept_column
 from ...algorithms.least_norm import least_norm
 from ...algorithms.nearest import nearest_fit, worth_trying
 from ...algorithms.refinement import enclose, enclose_in_balls
 from ...enclosures.nearest import Nearest
-from ...exact.linalg import product, rank_up_to, solve, zeros
-from ...exact.numbers import Array, rationals
+from ...exact.linalg import product, solve, zeros
+from ...exact.numbers import Array
 from ...exact.values import Deferred, Rational
-from ...rows.blocks import MAX_LOADED
 from ...rows.data import Data
-from ...rows.gram import gram
-from ...rows.stand_in import StandIn
 
 FEWEST_TO_ENCLOSE = 8
 """With fewer coefficients their fractions cost no more than bounds on them."""
@@ -25,18 +24,24 @@ FEWEST_TO_ENCLOSE = 8
 FEWEST_FOR_BALLS = 150
 """The same, where the conditioning is too bad for an inverse in floats."""
 
-FEWEST_FOR_ROWS = 16
-"""With fewer coefficients the normal equations are as quick as the Gram matrix of wide rows."""
-
 
 @dataclass(frozen=True, eq=False)
 class Minimisers(LinearFit):
     coef: Rational
     rss: Rational
     kernel: Rational
-    basis: tuple[int, ...] = field()
-    multipliers: Array | None = field(default=None, kw_only=True)
+    independent: tuple[int, ...] | None
+    """A basis of the columns, if one was found on the way."""
+    multipliers: Rational | None = field(default=None, kw_only=True)
     """If the fit is exact and was found from the rows: their combination that gives the slopes."""
+
+    @cached_property
+    def basis(self) -> tuple[int, ...]:
+        return super().basis if self.independent is None else self.independent
+
+    @property
+    def rank(self) -> int:
+        return len(self.coef) - self.kernel.shape[1]
 
     @property
     def unique(self) -> bool:
@@ -49,14 +54,17 @@ class Minimisers(LinearFit):
 
 def least_squares(data: Data) -> Minimisers:
     if worth_trying(data) and (floats := nearest_fit(data)) is not None:
+        if is_wide(data):
+            return _interpolating(data, floats)
         return _of_full_rank(data, lambda: from_gram(data), nearest=lambda: floats)
     return from_gram(data)
 
 
 def from_gram(data: Data) -> Minimisers:
     """Fit by an exact Gram matrix, for a caller that will need it anyway."""
-    if wide := _interpolating(data):
-        return wide
+    if is_wide(data):
+        with suppress(ZeroDivisionError):
+            return _interpolating(data)
     q = data.shape[0]
     bounds = enclose(data.gram_matrix, q) if FEWEST_TO_ENCLOSE <= q <= len(data.X) else None
     if bounds is None and FEWEST_FOR_BALLS <= q <= len(data.X) and data.Y.shape[1] == 1:
@@ -94,26 +102,15 @@ def _of_full_rank(
     return Minimisers(data, coef, rss, Rational(zeros(q, 0)), tuple(range(q)))
 
 
-def _interpolating(data: Data) -> Minimisers | None:
-    """Find the shortest ``b`` with ``Xb = y`` from the Gram matrix of the rows, if that is smaller.
+def _interpolating(data: Data, floats: Nearest | None = None) -> Minimisers:
+    """Return the shortest ``b`` with ``Xb = y``. Raises ZeroDivisionError for dependent rows.
 
-    Return None unless the intercept and the leading columns are a basis.
+    Proved floats show that the rows are independent, so the fractions can wait.
     """
-    n, q, ones = data.n, data.shape[0], int(data.intercept != "none")
-    if q < FEWEST_FOR_ROWS or n >= q:
-        return None
-    if isinstance(data.X, StandIn) and len(data.X) * (q + data.Y.shape[1] + 1) > MAX_LOADED:
-        return None
-    counted = slice(None) if data.weights is None else data.weights != 0
-    X, Y = data.X[counted], rationals(data.Y[counted])
-    basis = (*range(n - 1), q - 1) if data.intercept == "last" else tuple(range(n))
-    if rank_up_to(data.design(X).take(basis, 1), n) < n:
-        return None
-    system = zeros(n + ones, n + ones)  # b = Xᵀa, and with an intercept Σa = 0
-    system[:n, :n] = gram([X.T])
-    system[n:, :n], system[:n, n:] = 1, 1
-    a, intercept = np.vsplit(solve(system, np.vstack([Y, zeros(ones, Y.shape[1])])), [n])
-    coef, rss = data.place(intercept, product(X.T, a)), zeros(Y.shape[1])
-    kernel = Deferred((q, q - n), lambda: _in_fractions(data).kernel)
-    coef, rss = data.per_output(coef), data.per_output(rss)
-    return Minimisers(data, Rational(coef), Rational(rss), kernel, basis, multipliers=a)
+    fit, (q, *outputs) = cache(lambda: dual_fit(data, fmpq(0))), data.shape
+    if floats is None:
+        fit()
+    coef = Deferred(data.shape, lambda: Rational(data.per_output(fit()[0])), nearest=lambda: floats)
+    multipliers = Deferred((data.n, data.Y.shape[1]), lambda: Rational(fit()[1]))
+    kernel = Deferred((q, q - data.n), lambda: _in_fractions(data).kernel)
+    return Minimisers(data, coef, Rational(zeros(*outputs)), kernel, None, multipliers=multipliers)

@@ -6,6 +6,7 @@ from flint import arb_mat, ctx, fmpq
 
 from lsqcert import InputError, oracle
 from lsqcert.oracle import ProofError
+from lsqcert.oracle.algorithms import dual
 from lsqcert.oracle.algorithms.refinement import enclose_inverse
 from lsqcert.oracle.enclosures.linear import solution_error
 from lsqcert.oracle.exact.numbers import array
@@ -81,7 +82,7 @@ def test_wide_data(intercept, rows, rng, monkeypatch):
     X, Y, w = rng.normal(size=(rows, 17)), rng.normal(size=(rows, 2)), [1, 0, 2, 3, 4, 5][:rows]
     fit = oracle.ols(X, Y, weights=w, intercept=intercept)
     assert least_squares.from_gram(fit.data).multipliers is not None
-    monkeypatch.setattr(least_squares, "FEWEST_FOR_ROWS", 99)
+    monkeypatch.setattr(dual, "FEWEST_COEFFICIENTS", 99)
     plain = oracle.ols(X, Y, weights=w, intercept=intercept)
     for name in "coef", "rss", "rank", "basis", "kernel", "unique", "fitted":
         assert getattr(fit, name) == getattr(plain, name)
@@ -104,9 +105,9 @@ def test_wide_data_with_dependent_rows_or_leading_columns(rng, plain):
 
 
 def test_a_longer_interpolant_gives_no_answer(rng, monkeypatch):
-    X, product = rng.normal(size=(2, 16)) * (np.arange(16) < 15), least_squares.product
+    X, product = rng.normal(size=(2, 16)) * (np.arange(16) < 15), dual.product
     nudge = np.eye(16, 1, -15, dtype=object) * fmpq(1, 10**99)
-    monkeypatch.setattr(least_squares, "product", lambda a, b: product(a, b) + nudge)
+    monkeypatch.setattr(dual, "product", lambda a, b: product(a, b) + nudge)
     with pytest.raises(ProofError, match="span of the rows"):
         _ = oracle.ols(X, [1, 2]).coef
 

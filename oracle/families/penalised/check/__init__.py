@@ -10,7 +10,7 @@ from flint import fmpq
 from ....checks import fits
 from ....checks.compare import entries, same
 from ....checks.cones import is_only, l1_moves
-from ....checks.matrices import rank
+from ....checks.matrices import as_array, rank, times
 from ....checks.regression import Regression
 from ....errors import require
 from ....exact.numbers import Array, matrix
@@ -38,8 +38,24 @@ class Penalised(Regression):
 
 
 def coef(problem: Penalised, claim: Array) -> None:
-    for programme in problem.programmes(problem.outputs(claim, problem.q)):
+    b = problem.outputs(claim, problem.q)
+    if problem.wide:
+        return _optimal_on_rows(problem, b)
+    for programme in problem.programmes(b):
         fits.optimal(*programme)
+    return None
+
+
+def _optimal_on_rows(problem: Penalised, b: Array) -> None:
+    """Check the same conditions on ``XᵀW(y − Xb)``, with no p×p matrix."""
+    terms, rows, slopes = problem.terms, problem.counted, b[problem.slopes]
+    design = matrix(problem.span)
+    residuals = problem.w[rows, None] * (problem.Y[rows] - as_array(design * matrix(b)))
+    pulls = as_array(design.transpose() * matrix(residuals))
+    require(not pulls[problem.ones].any(), "Σwr = 0")
+    require(not slopes[~terms.allowed].any(), "bⱼ = 0 in the columns left out")
+    pulls, kept = pulls[problem.slopes] - terms.l2 * slopes, terms.allowed
+    fits.balanced(pulls[kept], terms.l1[kept], np.full(kept.sum(), terms.positive), slopes[kept])
 
 
 def floats(problem: Penalised, proof: Any) -> None:
@@ -67,9 +83,16 @@ def df(problem: Penalised, claim: Array, coef: Value) -> None:
     terms, used = problem.terms, problem.columns(coef)[problem.slopes] != 0
     free = terms.allowed & (terms.l1 == 0) & (not terms.positive)
     for got, active in zip(problem.outputs(claim), (free | used).T, strict=True):
-        G = problem.centred[0][active][:, active]
+        G = _on_rows(problem, active) if problem.wide else problem.centred[0][active][:, active]
         due = fmpq(len(G) if terms.l2 else rank(G))
         if terms.l2:
             inverse = matrix(G + terms.l2 * np.eye(len(G), dtype=object)).inv()
             due -= terms.l2 * sum(inverse[j, j] for j in range(len(G)))
         same(got, due + len(problem.ones), "df is the trace of the hat matrix")
+
+
+def _on_rows(problem: Penalised, active: Array) -> Array:
+    """Return ``WZZᵀ`` for the centred active columns ``Z``: it has ``ZᵀWZ``'s spectrum."""
+    X, w = problem.span[:, problem.slopes][:, active], problem.w[problem.counted]
+    centring = np.eye(len(w), dtype=object) - len(problem.ones) * w / w.sum()
+    return times(w[:, None] * centring, times(times(X, X.T), centring.T))
