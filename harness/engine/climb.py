@@ -21,11 +21,14 @@ SECONDS = 0.6
 """The most that the next call may be predicted to add. In so short a time a process can fill no
 more than a gigabyte or two, so this bounds its memory too."""
 MOST_NUMBERS = {"quick": 60_000, "normal": 700_000, "thorough": math.inf}
+DRAWS, REDRAWN = 12, 5000
+"""A rung that is ill conditioned by chance is drawn again, until either so many draws or so many
+numbers are spent."""
 SUDDEN = 1000
 """An error that falls by this factor with one row fewer comes from a change of route."""
 REGIMES = (Regime.LARGE, Regime.WIDE)
 
-_rung = lru_cache(maxsize=24)(Ladder.rung)
+_rung = lru_cache(maxsize=32)(Ladder.rung)
 """Keeps one method's problems, solved, for the next subject."""
 
 
@@ -76,11 +79,14 @@ def _admitted(ladder: Ladder, formula: Formula, convention: Convention) -> Rung 
         formula = formula.but(outputs=1)
     if "several-columns" in domain.excluded:
         formula = formula.but(columns=1, own=1.0, shared=0.0)
-    rung = _rung(ladder, formula, method, options)
-    if not (domain.admits(rung) and rung.examinable):
-        return None
-    class_, wide = rung.exam.standard.class_, regime_of(rung) is Regime.WIDE
-    return rung if class_ is Class.ORDINARY or (wide and class_ is Class.DEGENERATE) else None
+    for seed in range(formula.seed, formula.seed + min(DRAWS, 1 + REDRAWN // formula.size)):
+        rung = _rung(ladder, formula.but(seed=seed), method, options)
+        if not (domain.admits(rung) and rung.examinable):
+            return None
+        class_, wide = rung.exam.standard.class_, regime_of(rung) is Regime.WIDE
+        if class_ is Class.ORDINARY or (wide and class_ is Class.DEGENERATE):
+            return rung
+    return None
 
 
 def size_threshold(shown: Trial, session: Session) -> Diagnosis | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..judge import SIDE_EFFECTS, Failures, Fault, Judge, Trial
 from ..properties import Problem
+from ..properties.core.ladder import formula_of
 from ..properties.core.regimes import Regime, regime_of
 from ..properties.generate.shrink import shrink, without_a_piece
 from .retries import equivalents
@@ -95,7 +96,12 @@ class Shrinker:
 
 
 def _floor(fault: Fault, trials: Sequence[Trial]) -> float:
-    """A counterexample should be plainly off, not just over its limit."""
+    """A counterexample should be plainly off, not just over its limit.
+
+    One that a formula builds should instead show the size at which the fault begins.
+    """
+    if all(formula_of(trial.problem) for trial in trials) and fault not in SIDE_EFFECTS:
+        return min(min(trial.error, 2 * trial.problem.exam.standard.limit) for trial in trials)
     return 0.0 if fault in SIDE_EFFECTS else min(max(trial.error for trial in trials), 0.1) / 10
 
 

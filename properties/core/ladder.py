@@ -46,7 +46,7 @@ class Ladder:
             own=min(1.0, 1 / ratio) if columns > 1 else 1.0,
             shared=min(1.0, ratio) if columns > 1 else 0.0,
             shift=self.shift,
-            seed=1009 * seed % 1_000_000,
+            seed=1009 * seed % 999_000,
         )
 
     def rung(self, formula: Formula, method: Definition, options: Options) -> "Rung":

@@ -108,9 +108,11 @@ def _interpolating(data: Data, floats: Nearest | None = None) -> Minimisers:
     Proved floats show that the rows are independent, so the fractions can wait.
     """
     fit, (q, *outputs) = cache(lambda: dual_fit(data, fmpq(0))), data.shape
-    if floats is None:
-        fit()
-    coef = Deferred(data.shape, lambda: Rational(data.per_output(fit()[0])), nearest=lambda: floats)
+
+    def exact() -> Rational:
+        return Rational(data.per_output(fit()[0]))
+
+    coef = Deferred(data.shape, exact, nearest=lambda: floats) if floats else exact()
     multipliers = Deferred((data.n, data.Y.shape[1]), lambda: Rational(fit()[1]))
     kernel = Deferred((q, q - data.n), lambda: _in_fractions(data).kernel)
     return Minimisers(data, coef, Rational(zeros(*outputs)), kernel, None, multipliers=multipliers)

@@ -7,13 +7,18 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ....oracle.exact.numbers import Floats
+from ....oracle.exact.linalg import product
+from ....oracle.exact.numbers import Array, Floats, rationals
+from ....oracle.rows.data import Data
 from ..definition import Options
-from ..numerics import backward_error, correct_digits, relative
+from ..numerics import backward_error, correct_digits, norm, relative
 from ..problem import Arrays, Exam, MalformedError
 from ..thresholds import Stability
 
 SolveSlopes: TypeAlias = Callable[[Floats, Floats], Floats]
+
+MOST_EXACT_COLUMNS = 60
+"""With more, a matrix of fractions for each pair of columns is avoided."""
 
 
 def one_by_one(slopes: Callable[[Any, Floats, Floats], Floats]) -> Callable[..., Floats]:
@@ -66,6 +71,23 @@ class CoefficientExam(Exam):
     def distance(self, a: Arrays, b: Arrays) -> float:
         return self.gap(self.columns(a), self.columns(b))
 
+    @np.errstate(all="ignore")
+    def change_of_fit(self, coef: Floats) -> Floats | None:
+        """Return ``A(b − b*)`` in floats, where fractions would be slow and rounding is too small
+        to matter: far below the tolerance, or far below the change itself.
+        """
+        if (q := len(self.D)) <= MOST_EXACT_COLUMNS:
+            return None
+        best = self.columns(self.expected)
+        change = self.A @ (coef - best)
+        rounding = (
+            (q + 2) * np.finfo(float).eps * norm(abs(self.A) @ (abs(coef) + abs(best)), axis=0)
+        )
+        negligible = np.maximum(
+            self.precision.tolerance / 100 * self.frame.spread, 1e-6 * norm(change, axis=0)
+        )
+        return change if (rounding <= negligible).all() and np.isfinite(change).all() else None
+
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         return self.worst_gap(self.slopes, A, Y, self.columns(self.expected))
 
@@ -99,6 +121,16 @@ class CoefficientExam(Exam):
     def radii(self, result: Arrays) -> Arrays | None:
         reach = self.standard.limit * self.frame.size(self.columns(self.expected))
         return self.result(self.frame.radii(reach))
+
+
+def gram_times(data: Data, coef: Array) -> tuple[Array, Array]:
+    """Return ``AᵀWA·coef`` and ``AᵀWY`` exactly: from the rows, if the design is very wide."""
+    q = len(coef)
+    if q <= max(MOST_EXACT_COLUMNS, len(data.X)):
+        return product(data.gram[:q, :q], coef), data.gram[:q, q:]
+    A = rationals(data.design(data.X))
+    both = product(A.T, data.w[:, None] * np.hstack([product(A, coef), rationals(data.Y)]))
+    return both[:, : coef.shape[1]], both[:, coef.shape[1] :]
 
 
 def centred(A: Floats, values: Floats, options: Options) -> tuple[Floats, Floats]:

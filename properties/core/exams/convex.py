@@ -9,10 +9,12 @@ from ....oracle.exact.rounding import rounded
 from ....oracle.families.penalised import ConvexFit, minimise
 from ....oracle.rows.data import Data
 from ....oracle.rows.gram import gram
+from ..budget import classify
+from ..frame import Frame
 from ..numerics import by_qr, norm
 from ..problem import Arrays
-from ..thresholds import PRECISIONS, Stability
-from .coefficients import scaled_backward_error
+from ..thresholds import PRECISIONS, Stability, Standard
+from .coefficients import MOST_EXACT_COLUMNS, scaled_backward_error
 from .penalised import PenalisedExam, clear_of
 
 
@@ -61,6 +63,23 @@ class ConvexExam(PenalisedExam):
                 b != 0, D * abs(b), (l1 - (corr if options.positive else abs(corr))) / D
             )
             return float(np.nan_to_num(room / self.frame.size(coef)).min(initial=np.inf))
+
+    def unique_standard(self) -> Standard:
+        """Wide ridge is classed in the span of its rows, with one more direction for the rest.
+
+        That rotation keeps every distinct singular value, and spares a p×p factorisation.
+        """
+        options, rows = self.problem.options, self.data.n
+        if not (self.l2 and self.linear and len(self.D) > max(MOST_EXACT_COLUMNS, 2 * rows)):
+            return super().unique_standard()
+        X = np.linalg.qr(self.A[:rows, options.slopes].T).R.T
+        X = np.vstack([np.pad(X, ((0, 0), (0, 1))), np.sqrt(self.l2) * np.eye(rows + 1)])
+        ones = self.A[: len(X), [] if self.intercept is None else [self.intercept]]
+        A, Y = np.hstack([ones, X]), self.Y[: len(X)]
+        frame, coef = Frame(A, Y, 0 if options.ones else None, self.precision), by_qr(A, Y)
+        return classify(
+            A, Y, self.precision, lambda *data: frame.gap(by_qr(*data), coef), self.offset
+        )
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         """Near a knot each perturbation is also reversed, so that both sides are reached."""

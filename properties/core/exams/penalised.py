@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ....oracle.exact.linalg import product
 from ....oracle.exact.numbers import Floats, rationals
 from ....oracle.exact.rounding import rounded
 from ....oracle.families.least_squares import design_basis
@@ -15,7 +14,7 @@ from ....oracle.rows.data import Data
 from ..numerics import norm, relative
 from ..problem import Arrays, Problem
 from ..thresholds import BUDGET_FACTOR, Class, Standard
-from .coefficients import CoefficientExam
+from .coefficients import CoefficientExam, gram_times
 
 
 def clear_of(signals: Floats, knots: Floats | float) -> bool:
@@ -74,10 +73,14 @@ class PenalisedExam(CoefficientExam):
     def classify(self) -> Standard:
         if not (self.l2 or self.full_rank):
             return self.classify_singular(design_basis(self.data))
-        standard = super().classify()
+        standard = self.unique_standard()
         if standard.class_ is Class.ORDINARY and not self._informative:
             return replace(standard, class_=Class.HARD)  # the penalty's rows are not data
         return standard
+
+    def unique_standard(self) -> Standard:
+        """Class a problem that has one answer."""
+        return super().classify()
 
     @property
     def _informative(self) -> bool:
@@ -99,18 +102,28 @@ class PenalisedExam(CoefficientExam):
         The squares are summed exactly, since large coefficients may cancel. An answer that
         breaks a constraint is moved to meet it, and its excess is at least the distance moved.
         """
-        slopes, gram, q = self.problem.options.slopes, self.data.gram, len(self.D)
+        slopes, size = self.problem.options.slopes, self.frame.spread
         given, best = self.columns(result), self.columns(self.expected)
         b = self._moved(given, self.feasible)
-        step = rationals(b) - rationals(best)
-        corr = np.tile(gram[:q, q:], b.shape[1] // (len(gram) - q)) - product(gram[:q, :q], best)
-        squares = (step * product(gram[:q, :q], step)).sum(axis=0)
-        size = self.frame.spread
         with np.errstate(all="ignore"):
-            rise = rounded(squares / 2 - (step * corr).sum(axis=0))
-            rise += self.whole_penalty(b[slopes]) - self.whole_penalty(best[slopes])
+            if (change := self.change_of_fit(b)) is None:
+                moved, rise = self._exact_change(b, best)
+                rise += self.whole_penalty(b[slopes]) - self.whole_penalty(best[slopes])
+            else:  # the rows of A hold the quadratic penalty
+                moved = norm(change, axis=0)
+                rise = moved**2 / 2 - (change * (self.Y - self.A @ best)).sum(axis=0)
+                rise += self.penalty(b[slopes]) - self.penalty(best[slopes])
             excess = relative(np.maximum(rise, 0), size**2 / 2)
-        return relative(np.sqrt(rounded(squares)), size), max(excess, self.gap(given, b))
+        return relative(moved, size), max(excess, self.gap(given, b))
+
+    def _exact_change(self, b: Floats, best: Floats) -> tuple[Floats, Floats]:
+        """Return the length of the change in the fit, and the rise of ``½‖r‖²``."""
+        step = rationals(b) - rationals(best)
+        products, signals = gram_times(self.data, np.hstack([step, rationals(best)]))
+        of_step, of_best = np.hsplit(products, 2)
+        corr = np.tile(signals, b.shape[1] // signals.shape[1]) - of_best
+        squares = (step * of_step).sum(axis=0)
+        return np.sqrt(rounded(squares)), rounded(squares / 2 - (step * corr).sum(axis=0))
 
     def infeasibility(self, result: Arrays) -> float:
         given = self.columns(result)

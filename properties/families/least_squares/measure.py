@@ -5,13 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from .... import oracle
-from ....oracle.exact.linalg import product, solve, zeros
+from ....oracle.exact.linalg import solve, zeros
 from ....oracle.exact.numbers import Array, Floats, rationals
 from ....oracle.exact.rounding import rounded
 from ....oracle.rows.data import with_ones
-from ...core.exams.coefficients import CoefficientExam, scaled_backward_error
+from ...core.exams.coefficients import CoefficientExam, gram_times, scaled_backward_error
 from ...core.exams.convex import ConvexExam
-from ...core.numerics import backward_error, by_qr, singular_values, truncated
+from ...core.numerics import backward_error, by_qr, norm, relative, singular_values, truncated
 from ...core.problem import Arrays, Exam, Problem
 from ...core.thresholds import BACKWARD_LIMIT, Class, Stability, Standard
 
@@ -64,9 +64,12 @@ class LeastSquaresExam(CoefficientExam):
         return self._fit_excess(result)
 
     def _fit_excess(self, result: Arrays) -> float:
-        gram, q = self.answer.data.gram, self.A.shape[1]
+        change = None if self._singular_to_rounding else self.change_of_fit(self.columns(result))
+        if change is not None:
+            error = relative(norm(change, axis=0), self.frame.spread)
+            return error * error
         step = rationals(self.columns(result)) - self._minimiser
-        rise = (step * product(gram[:q, :q], step)).sum(axis=0)
+        rise = (step * gram_times(self.answer.data, step)[0]).sum(axis=0)
         totals = rationals(self.frame.spread) ** 2
         if any(rise[totals == 0]):
             return np.inf
@@ -75,11 +78,11 @@ class LeastSquaresExam(CoefficientExam):
     @cached_property
     def _minimiser(self) -> Array:
         """The exact fit, without the columns that are independent only by rounding."""
-        gram, q = self.answer.data.gram, self.A.shape[1]
+        q = self.A.shape[1]
         if not self._singular_to_rounding:
             coef: Array = self.answer.coef.entries().reshape(q, -1)
             return coef
-        coef = zeros(q, self.Y.shape[1])
+        gram, coef = self.answer.data.gram, zeros(q, self.Y.shape[1])
         coef[self.basis] = solve(gram[np.ix_(self.basis, self.basis)], gram[self.basis, q:])
         return coef
 

@@ -38,7 +38,7 @@ OLS = Method(
     borrows=("ols", "wls", "min-norm"),
     unit_free=True,
     stabilities=("forward", "normwise", "columnwise"),
-    ladders=(ROWS, FINE_COLUMNS, OUTPUTS, up_to(WIDTH, columns=257)),
+    ladders=(ROWS, FINE_COLUMNS, OUTPUTS, WIDTH),
 )
 
 WLS = replace(OLS, name="wls", summary="Any minimiser of Σ wᵢrᵢ²", implies={"weights": True})
@@ -77,5 +77,5 @@ NNLS = replace(
     made_for_wide=False,
     stabilities=("forward",),
     iterative=True,
-    ladders=(ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=61)),
+    ladders=(ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=257)),
 )

@@ -5,4 +5,4 @@ from ...generate.ladders import COLUMNS, OUTPUTS, ROWS, WIDTH, given, l1_bound, 
 LAR = (ROWS, up_to(WIDTH, columns=17))
 LINF_PATH = (ROWS, up_to(WIDTH, columns=17))
 HUBER_PATH = given(lambda draw, data: {"delta": 4.0}, up_to(WIDTH, columns=17))
-LASSO_BOUND = given(l1_bound, ROWS, up_to(COLUMNS, columns=33), OUTPUTS, up_to(WIDTH, columns=17))
+LASSO_BOUND = given(l1_bound, ROWS, up_to(COLUMNS, columns=65), OUTPUTS, up_to(WIDTH, columns=61))

@@ -28,9 +28,9 @@ def _net(draw: Draw, data: Drawn) -> Drawn:
     return {"l1": l1_penalty(draw, data), "l2": l2_penalty(draw, data)}
 
 
-RIDGE = given(_ridge, ROWS, FINE_COLUMNS, OUTPUTS, up_to(WIDTH, columns=61))
-ELASTIC_NET = given(_net, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=61))
-LASSO = given(_lasso, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=61))
+RIDGE = given(_ridge, ROWS, FINE_COLUMNS, OUTPUTS, up_to(WIDTH, columns=1025))
+ELASTIC_NET = given(_net, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=257))
+LASSO = given(_lasso, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=257))
 ADAPTIVE_LASSO = given(_lasso, ROWS, up_to(COLUMNS, columns=33), OUTPUTS)
-RELAXED_LASSO = given(_lasso, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=61))
-LASSO_GRID = given(_lasso, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=61))
+RELAXED_LASSO = given(_lasso, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=257))
+LASSO_GRID = given(_lasso, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=257))

@@ -22,10 +22,12 @@ def _most(draw: Draw, data: Drawn) -> Drawn:
 
 
 BEST_SUBSET = given(_few, ROWS, replace(OUTPUTS, shapes=((50, 5, 9), (50, 5, 21))))
-FORWARD_STEPWISE = given(_few, ROWS, up_to(COLUMNS, columns=129), OUTPUTS, up_to(WIDTH, columns=61))
+FORWARD_STEPWISE = given(
+    _few, ROWS, up_to(COLUMNS, columns=129), OUTPUTS, up_to(WIDTH, columns=257)
+)
 BACKWARD_STEPWISE = given(_most, ROWS, up_to(COLUMNS, columns=33), OUTPUTS)
 STEPWISE = (ROWS, up_to(COLUMNS, columns=33), OUTPUTS)
 FORWARD_STAGEWISE = given(
-    _few, ROWS, up_to(COLUMNS, columns=129), OUTPUTS, up_to(WIDTH, columns=61)
+    _few, ROWS, up_to(COLUMNS, columns=129), OUTPUTS, up_to(WIDTH, columns=257)
 )
 INCREMENTAL_STAGEWISE = FORWARD_STAGEWISE
