@@ -37,16 +37,19 @@ def check(coef: Path, json: Path | None, backwards: bool, dtype: str, **given: A
     from ..tables.comparison import Cause, compare
     from ..tables.formats import naming
     from ..tables.layout import dumps
+    from ..tables.sources import STANDARD_INPUT, plain_file
     from ..tables.table import Reading
 
+    if coef == given["data"] == STANDARD_INPUT:
+        raise InputError("only one of DATA and --coef can be standard input")
     reading = Reading(**{key: given.pop(f"coef_{key}") for key in ("decimal", "sheet", "encoding")})
     with posed(json, coef, **given) as fit:
         if "coef" not in fit.method.returns or fit.options.outputs != "one":
             raise InputError("check takes one response, and a method that returns coefficients")
         # A curve's names depend on its answer. Otherwise a bad file is refused before the pass.
         answer = fit.solve() if fit.method.arguments[0].axes == ("n",) else None
-        with naming(coef):
-            printed = read_coefficients(coef, fit.names(answer and len(answer.coef)), reading)
+        with plain_file(coef) as plain, naming(coef):
+            printed = read_coefficients(plain, fit.names(answer and len(answer.coef)), reading)
         if backwards and not printed.named:
             printed = replace(printed, values=printed.values[::-1])
         comparison = compare(fit, answer or fit.solve(), printed, dtype)

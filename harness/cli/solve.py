@@ -17,7 +17,7 @@ _Command: TypeAlias = Callable[..., None]
 
 PATH = click.Path(path_type=Path)
 DECIMAL = click.Choice(["point", "comma"], case_sensitive=False)
-_EXTRA = ("openpyxl", "pyarrow")
+_EXTRA = ("formulaic", "openpyxl", "pandas", "pyarrow")
 """The packages of the extra ``tables``."""
 
 
@@ -47,6 +47,7 @@ _OPTIONS = [
     click.option("--y", multiple=True, metavar="COLUMN", help="The response, or several."),
     click.option("--x", multiple=True, metavar="COLUMNS", help="The predictors [all the others]."),
     click.option("--drop", multiple=True, metavar="COLUMNS", help="Leave these out."),
+    click.option("--formula", metavar="TEXT", help='Such as "y ~ a * C(g)", for --y and --x.'),
     click.option("--weights", metavar="COLUMN", help="The weights of the rows."),
     click.option("--method", metavar="M", help="See `lsqcert methods` [ols]."),
     click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Such as lam=0.5."),
@@ -76,7 +77,10 @@ class _NoPandas:
 def file_options(command: _Command) -> _Command:
     @wraps(command)
     def lightly(**given: Any) -> None:
-        if "pyarrow" not in sys.modules and not given["scheduler"]:  # no other code uses Arrow
+        from_pandas = given["formula"] is not None or {".dta", ".zip"} & {
+            *map(str.lower, given["data"].suffixes)
+        }
+        if not ("pyarrow" in sys.modules or given["scheduler"] or from_pandas):
             sys.meta_path.insert(0, finder := _NoPandas())
             click.get_current_context().call_on_close(lambda: sys.meta_path.remove(finder))
         try:
@@ -103,13 +107,16 @@ def posed(json: Path | None, *inputs: Path, **given: Any) -> "Iterator[Fit]":
     from .. import outputs
     from ..tables.fit import pose_file
     from ..tables.settings import named_files
+    from ..tables.sources import plain_file
     from ..tables.table import Reading
     from .display import Display
 
-    outputs.check([json], [given["data"], *inputs, *named_files(given["settings"])])
+    data = given.pop("data")
+    parts = data.rglob("*") if data.is_dir() else ()
+    outputs.check([json], [data, *parts, *inputs, *named_files(given["settings"])])
     reading = Reading(**{name: given.pop(name) for name in Reading.__annotations__})
-    with Display() as display:
-        yield pose_file(reading=reading, progress=display.step, **given)
+    with plain_file(data) as plain, Display() as display:
+        yield pose_file(plain, reading, name=data, progress=display.step, **given)
 
 
 @click.command()
@@ -122,8 +129,10 @@ def solve(
 ) -> None:
     """Give the exact fit of the table in DATA.
 
-    DATA is CSV or other delimited text, xlsx, Parquet, .npy, or one of NIST's .dat files, which
-    needs no --y. Text is taken as the decimals written. Every digit shown is correctly rounded.
+    DATA is CSV or other delimited text, xlsx, Parquet (a file or a folder), Stata, .npy, or one of
+    NIST's .dat files, which needs no --y. It may be compressed, or - for standard input. Text is
+    taken as the decimals written, words become dummies, and rows with a missing value are left
+    out. Every digit shown is correctly rounded.
     """
     from .. import outputs
     from ..tables.layout import dumps

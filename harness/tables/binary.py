@@ -1,8 +1,9 @@
 """Parquet and NumPy files, whose numbers are stored as such. Rows count from 1."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -13,29 +14,59 @@ import pyarrow.parquet
 
 from ..oracle.errors import InputError
 from ..oracle.exact.numbers import Array
-from .table import Batch, Part, Table, batch_rows, read_as
+from .table import Batch, Part, Table, batch_rows, counted, read_as
 
 
 def read_parquet(path: Path) -> Table:
-    with read_as("Parquet file"), _parquet(path) as file:
-        schema, metadata = file.schema_arrow, file.metadata
-        names = schema.names
-        heights = [metadata.row_group(i).num_rows for i in range(metadata.num_row_groups)]
-    if sum(heights) != metadata.num_rows or min(heights, default=0) < 0:
-        raise InputError("it is damaged: its counts of rows disagree")
-    if len(set(names)) < len(names):
-        raise InputError("two columns have the same name")
-
-    def parts(places: Sequence[int]) -> Iterator[tuple[Part, float]]:
-        start, chosen, size = 0, [names[j] for j in places], path.stat().st_size
+    """Read a file, or a folder of parts as Dask, Spark and Arrow write it."""
+    files = _parts(path) if path.is_dir() else [(path, {})]
+    groups: list[_RowGroup] = []
+    names: list[str] = []
+    index: list[int] = []
+    count = 0
+    for part, constants in files:
+        with (
+            read_as("Parquet file" if part == path else f"folder of Parquet parts ({part.name})"),
+            _parquet(part) as file,
+        ):
+            schema, metadata = file.schema_arrow, file.metadata
+            own = [*schema.names, *(name for name in constants if name not in schema.names)]
+            heights = [metadata.row_group(i).num_rows for i in range(metadata.num_row_groups)]
+        if sum(heights) != metadata.num_rows or min(heights, default=0) < 0:
+            raise InputError("it is damaged: its counts of rows disagree")
+        if len(set(own)) < len(own):
+            raise InputError("two columns have the same name")
+        if not names:
+            names = own
+            index = _pandas_index((metadata.metadata or {}) | (schema.metadata or {}), names)
+        if set(own) != set(names):
+            raise InputError(f"{part} has other columns than {files[0][0]}")
         for group, rows in enumerate(heights):
             if rows:
-                part = _RowGroup(path.resolve(), size, group, start, rows, chosen)
-                start += rows
-                yield part, start / metadata.num_rows
+                size = part.stat().st_size
+                groups.append(_RowGroup(part.resolve(), size, group, count, rows, names, constants))
+                count += rows
 
-    index = _pandas_index((metadata.metadata or {}) | (schema.metadata or {}), names)
-    return Table(path, [name.strip() for name in names], parts, index=index)
+    def parts(places: Sequence[int]) -> Iterator[tuple[Part, float]]:
+        chosen = [names[j] for j in places]
+        return ((replace(g, names=chosen), (g.start + g.rows) / count) for g in groups)
+
+    notes = [f"Read {counted(len(files), 'Parquet file')}."] * path.is_dir()
+    return Table(path, [name.strip() for name in names], parts, notes=notes, index=index)
+
+
+def _parts(folder: Path) -> list[tuple[Path, dict[str, Any]]]:
+    """List the files in order, each with the columns that its path states, as in ``year=2024``."""
+    import pyarrow.dataset as ds
+
+    with read_as("folder of Parquet parts"):
+        found = [
+            (Path(part.path), ds.get_partition_keys(part.partition_expression))
+            for part in ds.dataset(folder, format="parquet", partitioning="hive").get_fragments()
+        ]
+    if not found:
+        raise InputError("it is a folder without Parquet files")
+    return sorted(found, key=lambda part: re.sub(r"\d+", lambda n: n[0].zfill(20), str(part[0])))
 
 
 def _pandas_index(metadata: dict[bytes, bytes], names: list[str]) -> list[int]:
@@ -57,15 +88,21 @@ class _RowGroup:
     start: int
     rows: int
     names: list[str]
+    constants: dict[str, Any]
 
     def __call__(self) -> Iterator[Batch]:
         if not self.path.is_file() or self.path.stat().st_size != self.size:
             raise InputError(f"every worker must see the same file at {self.path}")
         start, rows = self.start + 1, batch_rows(len(self.names))
         with read_as("Parquet file"), _parquet(self.path) as file:
-            for read in file.iter_batches(rows, [self.group], self.names, use_threads=False):
+            stored = [name for name in self.names if name in file.schema_arrow.names]
+            for read in file.iter_batches(rows, [self.group], stored, use_threads=False):
                 read.validate(full=True)
-                yield Batch(np.arange(start, start + len(read)), [read[n] for n in self.names])
+                columns = [
+                    read[name] if name in stored else pa.repeat(self.constants[name], len(read))
+                    for name in self.names
+                ]
+                yield Batch(np.arange(start, start + len(read)), columns)
                 start += len(read)
         if start != self.start + 1 + self.rows:
             raise InputError(f"it is damaged: its rows break off at {start - 1:,}")

@@ -15,6 +15,8 @@ TERM_DIGITS = 15
 """A whole number of this many digits is a float."""
 MAX_TERMS = 8
 """A column whose digits span more is read cell by cell."""
+MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "?")
+"""In any letter case. A dash is not among them: in accounts it means zero."""
 
 
 def is_text(cells: Any) -> bool:
@@ -31,12 +33,41 @@ def cell_texts(cells: Any) -> list[str]:
         return [f"<{cells.type}>"] * len(cells)
 
 
+def decoded(cells: Any) -> Any:
+    return cells.dictionary_decode() if pa.types.is_dictionary(cells.type) else cells
+
+
+def missing(cells: Any) -> Array:
+    """Mark the cells that hold no number: nulls, NaN, and the usual words for them."""
+    marks = pc.is_null(cells := decoded(cells), nan_is_null=True)
+    if is_text(cells):
+        words = pc.ascii_lower(pc.utf8_trim_whitespace(cells))
+        marks = pc.or_(marks, pc.is_in(words, pa.array(MISSING, cells.type)))
+    mask: Array = marks.to_numpy(zero_copy_only=False)
+    return mask
+
+
+def numbers(cells: Any, notation: Notation, float64: bool) -> tuple[Column, Array]:
+    """Return the cells' numbers, with 0 for those missing, and mark those. Or raise CellError."""
+    cells, gaps = decoded(cells), np.zeros(len(cells), bool)
+    if notation.mark == "." and is_text(cells) and (short := _short(cells, float64)):
+        return short, gaps
+    if (gaps := missing(cells)).all():
+        return Column([np.zeros(len(cells))]), gaps
+    if not gaps.any():
+        return exact(cells, notation, float64), gaps
+    try:
+        column = exact(cells.filter(pa.array(~gaps)), notation, float64)
+    except CellError as error:
+        raise CellError(int(np.flatnonzero(~gaps)[error.index]), error.cause) from None
+    terms = [np.zeros(len(cells), term.dtype) for term in column.terms]
+    for whole, term in zip(terms, column.terms, strict=True):
+        whole[~gaps] = term
+    return Column(terms, column.units), gaps
+
+
 def exact(cells: Any, notation: Notation, float64: bool) -> Column:
-    """Return the numbers that the cells hold or spell, or raise CellError."""
-    if pa.types.is_dictionary(cells.type):
-        cells = cells.dictionary_decode()
-    if cells.null_count:
-        refuse(cells.is_null(), "the value is missing")
+    """Return the numbers that the cells hold or spell, or raise CellError. None is missing."""
     kind = cells.type
     if pa.types.is_floating(kind) or pa.types.is_boolean(kind):
         return _floats(cells)
@@ -50,15 +81,44 @@ def exact(cells: Any, notation: Notation, float64: bool) -> Column:
         floats = text.cast(pa.float64())
         refuse(pc.is_inf(floats), "the number is beyond the range of float64")
         return _floats(floats)
-    return decimals(text)
+    return _short(text, float64) or decimals(text)
+
+
+def _short(text: Any, float64: bool) -> Column | None:
+    """Read decimals of up to 15 digits by way of floats, or return None.
+
+    No two such decimals round to one normal float. So if ``m/10ᵏ`` has as few digits and rounds
+    to the same float as the text, it is the number written.
+    """
+    if text.null_count or not len(text) or pc.max(pc.binary_length(text)).as_py() > TERM_DIGITS:
+        return None
+    try:
+        text[:16].cast(pa.float64())  # a cast is slow to fail on many cells
+        values = text.cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+    largest = abs(values).max()
+    if not largest < 10.0**TERM_DIGITS:
+        return None
+    if not values.all() and _has_exponent(text.filter(pa.array(values == 0))):
+        return None  # it may have underflowed
+    if float64:
+        return Column([values])
+    for places in 0, TERM_DIGITS - len(str(int(largest))):
+        whole = np.rint(values * float(10**places))
+        if (whole / float(10**places) == values).all():
+            return Column([whole], [fmpq(1, 10**places)])
+    return None
+
+
+def _has_exponent(text: Any) -> bool:
+    return bool(pc.match_substring(pc.ascii_lower(text), "e").true_count)
 
 
 def _floats(cells: Any) -> Column:
     values = cells.to_numpy(zero_copy_only=False).astype(np.float64, copy=False)
     if not (finite := np.isfinite(values)).all():
-        index = int(finite.argmin())
-        missing = np.isnan(values[index])
-        raise CellError(index, "the value is missing (NaN)" if missing else "the value is infinite")
+        raise CellError(int(finite.argmin()), "the value is infinite")
     return Column([values])
 
 

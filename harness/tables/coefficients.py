@@ -3,7 +3,7 @@
 import csv
 import re
 import reprlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -14,14 +14,17 @@ import pyarrow as pa
 
 from ..cases.files import folded
 from ..oracle.errors import InputError
+from .aliases import aliases_of
 from .notation import MARKS, CellError, Notation, looks_numeric, shown_by
-from .printouts import INTERCEPTS, TITLES, printout
+from .printouts import TITLES, printout, without_asides
 from .selection import INTERCEPT
 from .table import Reading, counted
 
 _ABSENT = ("na", "nan", "null", "none", "omitted", "aliased")
 _BREAKS = re.compile(r"""[\s;|│=:()\[\]{}*&`\\]+|(?<![0-9])'|'(?![0-9])""")
 _NAME = "\0"
+_ERROR_TITLE = re.compile(r"(?i)\b(?:(?:std?\.?|standard)[ _.]?err(?:or)?s?\b\.?|s\.e\.|b?se\b)")
+_ARRAY = re.compile(r"\[[\[\s]*+([^\[\]]*+)\][\]\s]*+")
 
 Token: TypeAlias = str | int
 """A word or number as written, or the place of the coefficient that is named."""
@@ -34,6 +37,8 @@ class Printed:
     named: bool
     others: list[str]
     """The labels of values that stand among the coefficients, and belong to none."""
+    errors: Sequence[str | None] = ()
+    """The standard errors, if a column is so titled."""
 
 
 def read_coefficients(path: Path, names: Sequence[str], reading: Reading) -> Printed:
@@ -45,11 +50,9 @@ def read_coefficients(path: Path, names: Sequence[str], reading: Reading) -> Pri
 
 
 def _read(text: str, names: Sequence[str], reading: Reading) -> Printed:
-    aliases = _aliases(names)
-    text = _estimates(text, aliases) or text
-    written = _marked(text, aliases).strip().splitlines()
-    groups = bool(reading.decimal) and len(written) > 1
-    lines = [tokens for line in written if (tokens := _tokens(line, groups))]
+    aliases = aliases_of(names)
+    whole = without_asides(_estimator(text, names) or text)
+    lines = _lines(_column(whole, aliases, TITLES.__contains__) or whole, aliases, reading)
     found: dict[int, str] = {}
     for layout in (_beside, _beneath, _before):
         if len(found) < len(names):
@@ -63,19 +66,89 @@ def _read(text: str, names: Sequence[str], reading: Reading) -> Printed:
         raise InputError(f"there is no coefficient for {', '.join(map(repr, missing))}{hint}")
     values = [found[j] for j in range(len(names))] if found else _in_order(lines, names)
 
-    cells = pa.array(["0" if value.lower() in _ABSENT else value for value in values])
+    errors = _errors(whole, aliases, reading, found)
+    cells = pa.array(
+        [value for value in [*values, *errors.values()] if looks_numeric(value)], pa.string()
+    )
     given = reading.decimal and Notation(MARKS[reading.decimal], groups=True)
+    notation = given or shown_by([cells]) or Notation(".")
     try:
-        plain = (given or shown_by([cells]) or Notation(".")).plain(cells).to_pylist()
+        plain = _plain(values, notation)
     except CellError as error:
         raise InputError(f"the coefficient of {names[error.index]!r}: {error.cause}") from None
-    pairs = zip(values, plain, strict=True)
-    kept = [None if old.lower() in _ABSENT else new for old, new in pairs]
-    return Printed(kept, bool(found), list(_others(lines)))
+    stderr: Sequence[str | None] = ()
+    with suppress(CellError):  # the coefficients can be checked all the same
+        stderr = _plain([errors.get(j, "NA") for j in range(len(names))], notation)
+    return Printed(plain, bool(found), list(_others(lines)), stderr)
 
 
-def _estimates(text: str, aliases: dict[str, int]) -> str | None:
-    """Cut a table of delimited cells down to its names and estimates. Return None if it is none.
+def _plain(values: Sequence[str], notation: Notation) -> list[str | None]:
+    cells = pa.array(["0" if value.lower() in _ABSENT else value for value in values])
+    pairs = zip(values, notation.plain(cells).to_pylist(), strict=True)
+    return [None if old.lower() in _ABSENT else new for old, new in pairs]
+
+
+def _lines(text: str, aliases: dict[str, int], reading: Reading) -> list[list[Token]]:
+    marked = re.sub(rf"(?m)({_NAME}\d+ [`) \t]*+)\.[ \t]*+$", r"\1 NA", _marked(text, aliases))
+    written = marked.strip().splitlines()  # a dot alone is the zero of glmnet's sparse matrix
+    groups = bool(reading.decimal) and len(written) > 1
+    return [tokens for line in written if (tokens := _tokens(line, groups))]
+
+
+def _estimator(text: str, names: Sequence[str]) -> str | None:
+    """Name a printed ``coef_`` and ``intercept_``, in either order. Return None if it is not that.
+
+    >>> _estimator("[ 2. -3.] 1.5", [INTERCEPT, "a", "b"])
+    '(Intercept) 1.5\\na 2.\\nb -3.'
+    """
+    slopes = [name for name in names if name != INTERCEPT]
+    if len(slopes) == len(names) or not 0 < text.count("[") < 5 or "{" in text:
+        return None
+
+    def numbers(piece: str) -> list[str]:
+        return [word for word in re.split(r"[\s,():=]+", piece) if looks_numeric(word)]
+
+    arrays = [found for found in _ARRAY.finditer(text) if len(numbers(found[1])) == len(slopes)]
+    for found in sorted(arrays, key=lambda found: -found[0].count("[")):
+        before, after = text[: found.start()], text[found.end() :]
+        labels = re.findall(r"(?i)intercept|coef", before)
+        if labels[-1:] and labels[-1].lower() == "intercept" and not numbers(before):
+            continue
+        rest = f"{before}\n{after}".replace("[", " ").replace("]", " ")
+        if len(others := numbers(rest)) > 1 and (titled := re.search(r"(?i)intercept.*", rest)):
+            others = numbers(titled[0])[:1] if labels else []
+        if len(others) == 1 and len(found[1].replace(",", " ").split()) == len(slopes):
+            if found[0].strip() == "[1]" and not labels:  # R's vector
+                return None
+            pairs = zip([INTERCEPT, *slopes], [*others, *numbers(found[1])], strict=True)
+            return "\n".join(map(" ".join, pairs))
+    return None
+
+
+def _errors(
+    text: str, aliases: dict[str, int], reading: Reading, found: dict[int, str]
+) -> dict[int, str]:
+    """Take the column of standard errors: by its cell, or by its distance from the estimates."""
+    if not (found and _ERROR_TITLE.search(text)):
+        return {}
+    with suppress(InputError):
+        if cut := _column(text, aliases, _ERROR_TITLE.fullmatch):
+            return dict(_beside(_lines(cut, aliases, reading)))
+    errors, offset = {}, 0
+    for tokens in _lines(_ERROR_TITLE.sub("std_error", text), aliases, reading):
+        words = [str(token).lower() for token in tokens]
+        titled = [k for k, word in enumerate(words) if word in TITLES]
+        if titled and "std_error" in words:
+            offset = words.index("std_error") - titled[-1]
+        elif offset and isinstance(j := tokens[0], int) and found[j] in tokens:
+            at = tokens.index(found[j]) + offset
+            if 0 < at < len(tokens) and _is_value(tokens[at]):
+                errors[j] = words[at]
+    return errors
+
+
+def _column(text: str, aliases: dict[str, int], is_title: Callable[[str], object]) -> str | None:
+    """Cut a table of delimited cells down to its names and one column. Return None if it is none.
 
     Splitting into words would lose an empty cell, and take the standard error for the estimate.
     """
@@ -92,7 +165,7 @@ def _estimates(text: str, aliases: dict[str, int]) -> str | None:
             if not first or len(places[first]) > 1:
                 continue
             titles, label = rows[first - 1], places[first][0]
-            titled = [k for k, title in enumerate(titles) if folded(title) in TITLES and k != label]
+            titled = [k for k, title in enumerate(titles) if is_title(folded(title)) and k != label]
             body = [row for row in rows[first:] if len(row) == len(titles) > label]
             if len(titled) == 1 and len(body) >= sum(map(bool, places)):
                 for row in body:
@@ -113,20 +186,6 @@ def _others(lines: list[list[Token]]) -> Iterator[str]:
         labels = [line[0] for line in run]
         if like and any(isinstance(label, int) for label in labels):
             yield from (label for label in labels if isinstance(label, str))
-
-
-def _aliases(names: Sequence[str]) -> dict[str, int]:
-    """Return what programs call each coefficient. A column's own name comes first."""
-    aliases: dict[str, int] = {}
-    slopes = [j for j, name in enumerate(names) if name != INTERCEPT]
-    for k, j in enumerate(slopes, 1):
-        aliases |= {f"{word}{k}": j for word in ("x", "x variable ", "b", "beta", "β")}
-    if INTERCEPT in names:
-        aliases |= dict.fromkeys(INTERCEPTS, names.index(INTERCEPT))
-    for j in slopes:  # R writes a dot for a space, and Stata an underscore or nothing
-        aliases |= {re.sub(r"\W", gap, folded(names[j])): j for gap in (".", "_", "")}
-    aliases = {alias: j for alias, j in aliases.items() if alias and not looks_numeric(alias)}
-    return aliases | {folded(names[j]): j for j in slopes} | {names[j]: j for j in slopes}
 
 
 def _marked(text: str, aliases: dict[str, int]) -> str:

@@ -1,7 +1,6 @@
 """Counts the correct digits of printed coefficients, and says what explains the rest."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
@@ -20,8 +19,10 @@ from ..properties import Problem
 from ..properties.core.calls import Outcome
 from ..properties.core.thresholds import Class
 from .coefficients import Printed
+from .digits import half_units
 from .fit import Fit
 from .reduced import Reduced
+from .standard_errors import StandardErrors, standard_errors
 
 
 class Cause(StrEnum):
@@ -50,6 +51,7 @@ class Comparison:
     lines: list[Line]
     condition: float
     remarks: list[str]
+    stderr: StandardErrors | None
 
     @property
     def worst(self) -> Cause:
@@ -130,30 +132,13 @@ def compare(fit: Fit, answer: Any, printed: Printed, dtype: str) -> Comparison:
         )
     if printed.others:
         remarks.append(f"The file also has {', '.join(printed.others[:10])}, and this fit has not.")
-    return Comparison(lines, allowed.condition, remarks)
-
-
-def half_units(texts: Sequence[str]) -> Array:
-    """Return half a unit in the last place of each decimal.
-
-    Zeros that end a whole number may be padding, as far as no other number has more digits. A
-    bare zero is taken to be as precise as the coarsest of the others.
-
-    >>> half_units(["1.25", "-3480000"]), half_units(["1.25", "0"])
-    (array([1/200, 5000], dtype=object), array([1/200, 1/200], dtype=object))
-    """
-    forms = [Decimal(text).as_tuple() for text in texts]
-    needed = max(len("".join(map(str, form.digits)).rstrip("0")) for form in forms)
-    places = [
-        int(form.exponent) + (0 if "." in text else max(0, len(form.digits) - needed))
-        for text, form in zip(texts, forms, strict=True)
-    ]
-    others = [place for place, form in zip(places, forms, strict=True) if any(form.digits)]
-    places = [
-        place if any(form.digits) else min(int(form.exponent), max(others, default=0))
-        for place, form in zip(places, forms, strict=True)
-    ]
-    return objects((fmpq(10) ** place / 2 for place in places), (len(texts),))
+    stderr = standard_errors(fit, answer, printed, dtype) if fit.least_squares else None
+    if any(printed.errors) and not stderr:
+        remarks.append(
+            "The standard errors were not checked. That takes least squares with a residual, and "
+            "one for each column that does not depend on earlier ones."
+        )
+    return Comparison(lines, allowed.condition, remarks, stderr)
 
 
 def _digits(error: fmpq, exact: fmpq, text: str) -> float:

@@ -1,10 +1,12 @@
 """Text files of any size, whose fields are separated by a character or by spaces."""
 
 import csv
+import json
 import statistics
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from io import TextIOWrapper
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
@@ -27,13 +29,17 @@ _NO_DATA = ' \t\r\n\u00a0,;|"`\x1a'
 
 @contextmanager
 def opened(path: Path, encoding: str) -> Iterator[TextIO]:
+    """Open a text file. By default it is Unicode, in the form that its first bytes show."""
     try:
-        with path.open(encoding=encoding) as file:
-            yield file
+        with path.open("rb") as raw:
+            if encoding == Reading.encoding:
+                encoding = json.detect_encoding(raw.peek(4)[:4])
+            with TextIOWrapper(raw, encoding) as file:
+                yield file
     except UnicodeError:
         raise InputError(
             f"it is not text in {encoding.removesuffix('-sig')}: save it as UTF-8, or name its "
-            "encoding, as in --encoding cp1252 or --encoding utf-16"
+            "encoding, as in --encoding cp1252"
         ) from None
 
 

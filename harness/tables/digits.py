@@ -1,6 +1,7 @@
 """Exact values as decimals, correctly rounded to any number of significant digits."""
 
 import decimal
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -59,3 +60,26 @@ def _text(ball: Any, digits: int) -> str | None:
     if Decimal(low) == Decimal(high):
         return max(low, high, key=len)
     return f"≈{high}" if ball.rel_accuracy_bits() > ctx.prec // 2 else None
+
+
+def half_units(texts: Sequence[str]) -> Array:
+    """Return half a unit in the last place of each decimal.
+
+    Zeros that end a whole number may be padding, as far as no other number has more digits. A
+    bare zero is taken to be as precise as the coarsest of the others.
+
+    >>> half_units(["1.25", "-3480000"]), half_units(["1.25", "0"])
+    (array([1/200, 5000], dtype=object), array([1/200, 1/200], dtype=object))
+    """
+    forms = [Decimal(text).as_tuple() for text in texts]
+    needed = max(len("".join(map(str, form.digits)).rstrip("0")) for form in forms)
+    places = [
+        int(form.exponent) + (0 if "." in text else max(0, len(form.digits) - needed))
+        for text, form in zip(texts, forms, strict=True)
+    ]
+    others = [place for place, form in zip(places, forms, strict=True) if any(form.digits)]
+    places = [
+        place if any(form.digits) else min(int(form.exponent), max(others, default=0))
+        for place, form in zip(places, forms, strict=True)
+    ]
+    return objects((fmpq(10) ** place / 2 for place in places), (len(texts),))

@@ -10,8 +10,10 @@ from ..oracle.errors import InputError
 from ..oracle.rows.stand_in import StandIn, arguments
 from ..properties import Method, Options, method_named
 from ..subjects.naming import DEFAULT_METHOD
+from .design import Design, plain_design
+from .factors import find_factors
 from .formats import naming, open_table
-from .rows import FileRows, Progress
+from .rows import FileRows, Progress, notation_of
 from .selection import INTERCEPT, Selection, listed, powers, select
 from .settings import further_arguments
 from .table import Reading, Table
@@ -23,6 +25,7 @@ class Fit:
 
     table: Table
     selection: Selection
+    design: Design
     reading: Reading
     method: Method
     options: Options
@@ -42,7 +45,7 @@ class Fit:
 
     def names(self, count: int | None = None) -> list[str]:
         """Name the coefficients. Those of a curve in one predictor belong to its powers."""
-        predictors = self.selection.predictors
+        predictors = self.design.predictors
         if count and self.method.arguments[0].axes == ("n",):
             return [INTERCEPT, *powers(predictors[0], count - 1)]
         ones = [INTERCEPT] * self.options.ones
@@ -53,6 +56,8 @@ def pose_file(
     data: Path,
     reading: Reading,
     *,
+    name: Path | None = None,
+    formula: str | None = None,
     y: Sequence[str] = (),
     x: Sequence[str] = (),
     drop: Sequence[str] = (),
@@ -64,39 +69,86 @@ def pose_file(
     scheduler: str | None = None,
     progress: Progress = lambda *_: None,
 ) -> Fit:
-    """Check the request against the method's record and the file's header."""
+    """Check the request against the method's record and the file's header.
+
+    ``name`` is what the user called the file, if ``data`` is a copy.
+    """
     record = method_named(method or DEFAULT_METHOD)
-    design, *rest = record.arguments
+    first, *rest = record.arguments
     response = rest.pop(0) if rest and rest[0].axes == ("n", "K") else None
     args = further_arguments(record, rest, settings, reading)
-    with naming(data):
-        table = open_table(data, listed([*y, *x]), reading)
-        if response and not (y := y or (table.names[:1] if table.model else ())):
-            columns = ", ".join(filter(None, table.names[:30]))
-            raise InputError(f"name the response with --y; the columns are {columns}")
-        selection = select(table, y, x, drop, weights)
-    if y and not response:
-        raise InputError(f"{record.name} has no response: leave out --y")
+    if formula is not None and (x or y):
+        raise InputError("--formula names the columns: leave out --y and --x")
+    if (y or formula is not None) and not response:
+        raise InputError(f"{record.name} has no response: leave out --y and --formula")
     if record.implies.get("weights") and not weights:
         raise InputError(f"{record.name} needs --weights COLUMN")
-    if not selection.used:
-        raise InputError("no column is left to use")
-    curve = design.axes == ("n",)
-    if curve and len(selection.x) != 1:
+    with naming(name or data):
+        if formula is None:
+            table, model = open_table(data, listed([*y, *x]), reading), None
+            if response and not (y := y or (table.names[:1] if table.model else ())):
+                columns = ", ".join(filter(None, table.names[:30]))
+                raise InputError(f"name the response with --y; the columns are {columns}")
+            selection = select(table, y, x or None, drop, weights)
+        else:
+            from .formula import Formula, words
+
+            table = open_table(data, words(formula), reading)
+            selection = (model := Formula(formula, table, drop, weights)).selection
+        table.path = name or data
+        if not selection.used:
+            raise InputError("no column is left to use")
+        notation = notation_of(table, selection.used, reading)
+        factors = find_factors(
+            table,
+            selection.names,
+            selection.used,
+            declared=model.declared if model else (),
+            numeric=[*selection.y, *selection.w],
+            notation=notation,
+        )
+        stated = model or table.model
+        intercept = _intercept(record, intercept, not stated or stated.intercept, bool(model))
+        curve = first.axes == ("n",)
+        degree = (
+            table.model.degree if table.model and not (curve or x) and selection.x == [1] else 1
+        )
+        ones = record.options(intercept=intercept).ones
+        design = (
+            model.design(factors) if model else plain_design(selection, factors, bool(ones), degree)
+        )
+    if curve and len(design.x) != 1:
         raise InputError(f"{record.name} takes one predictor: name it with --x")
-    if table.model and not (curve or x) and selection.x == [1]:
-        selection = replace(selection, degree=table.model.degree)
-    if intercept is None and "intercept" in record.accepts and "intercept" not in record.implies:
-        intercept = "none" if table.model and not table.model.intercept else "first"
     options = record.options(
         intercept=intercept,
         weights=bool(weights) or None,
-        outputs="many" if len(selection.y) > 1 else None,
+        outputs="many" if len(design.y) > 1 else None,
         positive=positive,
     )
 
-    rows = FileRows(table, selection, reading, scheduler, progress)
+    rows = FileRows(
+        table,
+        selection,
+        design,
+        notation,
+        float64=reading.float64,
+        scheduler=scheduler,
+        progress=progress,
+    )
     X, Y, w = arguments(rows, options.outputs == "many")
-    args |= {design.name: StandIn(rows, 0) if curve else X} | ({"w": w} if weights else {})
+    args |= {first.name: StandIn(rows, 0) if curve else X} | ({"w": w} if weights else {})
     args |= {response.name: Y} if response else {}
-    return Fit(table, selection, reading, record, options, args, settings, rows)
+    return Fit(table, selection, design, reading, record, options, args, settings, rows)
+
+
+def _intercept(record: Method, given: str | None, stated: bool, binding: bool) -> str | None:
+    """Settle the intercept from the option, and what a formula or the file itself has stated."""
+    if binding and given and (given != "none") != stated:
+        raise InputError("--intercept contradicts --formula, which has one unless it says - 1")
+    chosen = "intercept" in record.accepts and "intercept" not in record.implies
+    if binding and not stated:
+        return "none"
+    curve = record.arguments[0].axes == ("n",)
+    if binding and not (chosen or curve or "intercept" in record.implies):
+        raise InputError(f"{record.name} has no intercept: end --formula with - 1")
+    return given or (("first" if stated else "none") if chosen else None)

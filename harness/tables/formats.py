@@ -10,8 +10,9 @@ from .delimited import opened, read_delimited
 from .table import Reading, Table
 
 WORKBOOKS = (".xlsx", ".xlsm")
-BINARY = (".parquet", ".pq", ".npy")
-_UNREAD = (".xls", ".ods", ".npz", ".dta", ".sav", ".rds", ".rdata", ".gz", ".zip")
+PARQUET = (".parquet", ".pq", ".parq")
+BINARY = (*PARQUET, ".npy")
+_UNREAD = (".xls", ".ods", ".npz", ".sav", ".rds", ".rdata", ".tar", ".tgz", ".7z")
 
 
 @contextmanager
@@ -26,6 +27,10 @@ def naming(path: Path) -> Iterator[None]:
 def open_table(path: Path, wanted: Sequence[str], reading: Reading) -> Table:
     """Read the names and the first rows. The ``wanted`` names help to find the header."""
     suffix = path.suffix.lower()
+    if path.is_dir():
+        from .binary import read_parquet
+
+        return read_parquet(path)
     if not path.is_file():
         raise InputError("it is not a regular file" if path.exists() else "there is no such file")
     if suffix in _UNREAD:
@@ -34,6 +39,10 @@ def open_table(path: Path, wanted: Sequence[str], reading: Reading) -> Table:
         from .workbook import read_workbook
 
         return read_workbook(path, wanted, reading)
+    if suffix == ".dta":
+        from .stata import read_stata
+
+        return read_stata(path)
     if suffix in BINARY:
         from .binary import read_npy, read_parquet
 

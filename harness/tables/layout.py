@@ -20,8 +20,9 @@ def usage(fit: Fit) -> dict[str, Any]:
         "positive": fit.options.positive,
         "float64": fit.reading.float64,
         "rows": fit.rows.sums.rows,
-        "y": chosen.responses,
-        "x": chosen.predictors,
+        "omitted": fit.rows.omitted,
+        "y": fit.design.responses,
+        "x": fit.design.predictors,
         "weights": chosen.names[chosen.w[0]] if chosen.w else None,
         "notes": fit.table.notes,
     }

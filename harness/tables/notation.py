@@ -12,7 +12,6 @@ MARKS = {"point": ".", "comma": ","}
 _OTHER = {".": ",", ",": "."}
 _GAPS = " '’\u00a0\u2009\u202f"
 _POWER = "([eEdD][+−-]?[0-9]+)?"
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-", "?"}
 
 
 def _plain(mark: str) -> str:
@@ -79,8 +78,6 @@ class Notation:
 
     def _fault(self, text: str) -> str:
         shown = reprlib.repr(text)
-        if text.lower() in _MISSING:
-            return "the value is missing" + (f" ({shown})" if text else "")
         if re.fullmatch(_either_way(".,"), text):
             small, large = text.replace(",", "."), re.sub("[.,]", "", text)
             own, other = ("point", "comma") if "." in text else ("comma", "point")

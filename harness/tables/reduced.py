@@ -48,19 +48,24 @@ class Reduced:
         self._A, self._y = factor[:, :-1], factor[:, -1:]
 
         lengths = elementwise(lambda length: dyadic(length.mid()), lengths)
+        self.lengths = rounded(lengths)
         self._units = lengths[-1] / lengths[:-1]
         self._relative = np.maximum(rounded(lengths[:-1] / max(lengths[:-1])), 1 / _HUGE)
         coef, free = answer.coef.entries(), sorted(set(range(self._size)) - set(self._basis))
-        self._coef = self.scaled(coef - product(answer.kernel.entries(), coef[free, None])[:, 0])
+        self.coef = self.scaled(coef - product(answer.kernel.entries(), coef[free, None])[:, 0])
         usual = PRECISIONS[dtype]
         growth = max(1.0, rows / STEADY_ROWS) * len(kept) / BUDGET_ROWS
         self._precision = replace(usual, delta=usual.delta * math.sqrt(growth))
 
     @cached_property
+    def inverse(self) -> Floats:
+        """``R⁻¹`` of the scaled design."""
+        return np.asarray(np.linalg.inv(self._A[:-1]), float)
+
+    @cached_property
     def condition(self) -> float:
         """``κ``. The inverse of a triangle shows it even where its singular values cannot."""
-        square = self._A[:-1]
-        return float(np.linalg.norm(square, 2) * np.linalg.norm(np.linalg.inv(square), 2))
+        return float(np.linalg.norm(self._A, 2) * np.linalg.norm(self.inverse, 2))
 
     @cached_property
     def columnwise(self) -> Array:
@@ -98,7 +103,7 @@ class Reduced:
                 coef = by_qr(moved_A, moved_y)[..., 0] * scale
             except np.linalg.LinAlgError:
                 return np.full(len(scale), _HUGE)
-            return np.asarray(abs(coef - self._coef).max(axis=0))
+            return np.asarray(abs(coef - self.coef).max(axis=0))
 
         radii = budget(A * scale, y, self._precision, errors, 1.0, lengths is None, by_entry=True)
         return self.unscaled(radii)

@@ -23,21 +23,10 @@ class Selection:
     w: list[int]
     blank: list[int]
     """Columns without a name, which must be empty throughout."""
-    degree: int = 1
-    """The one predictor stands for its powers up to this."""
 
     @property
     def used(self) -> list[int]:
         return [*self.x, *self.y, *self.w]
-
-    @property
-    def predictors(self) -> list[str]:
-        names = [self.names[j] for j in self.x]
-        return names if self.degree == 1 else powers(names[0], self.degree)
-
-    @property
-    def responses(self) -> list[str]:
-        return [self.names[j] for j in self.y]
 
 
 def powers(name: str, degree: int) -> list[str]:
@@ -45,11 +34,15 @@ def powers(name: str, degree: int) -> list[str]:
 
 
 def select(
-    table: Table, y: Sequence[str], x: Sequence[str], drop: Sequence[str], weights: str | None
+    table: Table,
+    y: Sequence[str],
+    x: Sequence[str] | None,
+    drop: Sequence[str],
+    weights: str | None,
 ) -> Selection:
     """Without ``x``, the predictors are all columns that have no other role."""
     names = [name or f"V{j + 1}" for j, name in enumerate(table.names)]
-    ys, xs, dropped = (_places(names, given) for given in (y, x, drop))
+    ys, xs, dropped = (_places(names, given) for given in (y, x or (), drop))
     w = [] if weights is None else [_place(names, weights)]
     taken = [*ys, *xs, *dropped, *w]
     for j in taken:
@@ -71,16 +64,16 @@ def select(
             blank.append(j)
         elif table.names[j] in _ROW_NAMES and first and are_row_names(cells):
             table.note(f"Set aside column {j + 1}, which has no name, as row names.")
-        elif not (table.names[j] or x):
+        elif not table.names[j] and x is None:
             raise InputError(
                 f"column {j + 1} has values but no name: give it one, list it in --x as "
                 f"{names[j]}, or give --drop {names[j]}"
             )
         else:
             rest.append(j)
-    if unused := sorted(dropped + rest if x else dropped):
+    if unused := sorted(dropped if x is None else dropped + rest):
         table.note(f"Not used: {', '.join(names[j] for j in unused)}.")
-    chosen = Selection(names, xs if x else rest, ys, w, blank)
+    chosen = Selection(names, rest if x is None else xs, ys, w, blank)
     check_width(len(chosen.x) + len(chosen.y))
     seen = {INTERCEPT}
     for j in chosen.used:

@@ -67,7 +67,7 @@ class Solution:
             if len(names := self._fit.names(shape[axis])) == shape[axis]:
                 labels[axis] = names
             if name not in BESIDE and len(shape) == axis + 2:
-                labels[-1] = self._fit.selection.responses
+                labels[-1] = self._fit.design.responses
         return labels
 
     def json(self) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from dataclasses import asdict
 from decimal import Decimal
 from typing import Any
 
@@ -39,6 +40,7 @@ def text(fit: Fit, comparison: Comparison) -> str:
         rows.append([line.name, given, exact, digits, line.cause])
     kappa = "" if math.isnan(comparison.condition) else f" (κ = {comparison.condition:.3g})"
     sentences = [_CONCLUSIONS[comparison.worst].format(kappa), *comparison.remarks]
+    sentences += [comparison.stderr.sentence()] if comparison.stderr else []
     ending = [textwrap.fill(printable(sentence), 100) for sentence in sentences]
     return "\n".join([*heading(fit), "", *aligned(rows, slice(1, 4)), "", *ending])
 
@@ -58,5 +60,6 @@ def json(fit: Fit, comparison: Comparison) -> dict[str, Any]:
         "cause": each(lambda line: line.cause.name.lower()),
         "condition": None if math.isnan(comparison.condition) else comparison.condition,
         "remarks": comparison.remarks,
+        "stderr": comparison.stderr and asdict(comparison.stderr),
         **usage(fit),
     }

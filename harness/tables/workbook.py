@@ -14,9 +14,9 @@ from openpyxl.utils import get_column_letter
 
 from ..cases.files import folded
 from ..oracle.errors import InputError, unknown
-from .formulas import uncalculated
 from .header import SAMPLE_ROWS, Row, ending, find_header
 from .table import Part, Reading, Table, batch_rows, read_as, text_batch
+from .uncalculated import uncalculated
 
 MAX_ROWS = 2**20
 """Excel's own limit."""

@@ -27,7 +27,7 @@ class Column:
     """
 
     terms: Sequence[Array]
-    """Each entry has one sign in all terms."""
+    """Each weight has one sign in all terms."""
     units: Sequence[fmpq] = (fmpq(1),)
 
     def __len__(self) -> int:

@@ -194,11 +194,16 @@ def _split_most(
     raise _TooWideError
 
 
-def _split_product(a: Floats, b: Floats) -> Floats:
-    """Return the limbs of ``a·b``, written as two floats without error (Dekker, 1971)."""
+def exact_product(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    """Write ``a·b`` as two floats, without error unless it over- or underflows (Dekker, 1971)."""
     (a_high, a_low), (b_high, b_low) = _halves(a), _halves(b)
     high = a * b
-    low = ((a_high * b_high - high) + a_high * b_low + a_low * b_high) + a_low * b_low
+    return high, ((a_high * b_high - high) + a_high * b_low + a_low * b_high) + a_low * b_low
+
+
+def _split_product(a: Floats, b: Floats) -> Floats:
+    """Return the limbs of ``a·b``."""
+    high, low = exact_product(a, b)
     short, long = sorted((_split(high, 2 * MAX_LIMBS), _split(low, 2 * MAX_LIMBS)), key=len)
     long[: len(short)] += short
     return long

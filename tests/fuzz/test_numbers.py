@@ -12,7 +12,7 @@ from lsqcert.cases.evaluator import Scope
 from lsqcert.cases.grammar import parse
 from lsqcert.oracle import InputError
 from lsqcert.oracle.exact.numbers import rational
-from lsqcert.tables.cells import exact
+from lsqcert.tables.cells import numbers
 from lsqcert.tables.notation import CellError, Notation
 
 
@@ -57,9 +57,15 @@ def test_damaged_cells(fuzz):
         texts, mark, rounded = given
         swap = {} if mark == "." else str.maketrans(".,", ",.")
         try:
-            column = exact(pa.array([t.translate(swap) for t in texts]), Notation(mark), rounded)
+            column, gaps = numbers(
+                pa.array([t.translate(swap) for t in texts]), Notation(mark), rounded
+            )
         except CellError as error:
             raise InputError(error.cause) from None
+        texts = [
+            "0" if gap and not re.search(r"\d", t) else t
+            for t, gap in zip(texts, gaps, strict=True)
+        ]
         wanted = [by_python(re.sub(r"[\s,'’]", "", t).replace("d", "e")) for t in texts]
         found = [fraction(rational(value)) for value in column.values()]
         assert found == (list(map(float, wanted)) if rounded else wanted)

@@ -46,6 +46,10 @@ Residual standard error: 0.5 on 1 degrees of freedom""",
     "JSON list": "[1.25, 1.25, -0.5]",
     "JSON records": '[{"term": "a", "b": 1.25}, {"term": "b c", "b": -0.5}, '
     '{"term": "const", "b": 1.25}]',
+    "coef_ and intercept_": "[ 1.25 -0.5 ] 1.25\n",
+    "intercept_ and coef_": "1.25\n[ 1.25\n -0.5 ]\n",
+    "labelled arrays": "Coefficients: [[ 1.25 -0.5 ]]\nIntercept: [1.25]\nScore: 0.9\n",
+    "a tuple": "(array([ 1.25, -0.5 ]), np.float64(1.25))",
     "scikit-learn": '{"coef": [1.25, -0.5], "intercept": 1.25}',
 }
 
@@ -205,3 +209,53 @@ def test_columns_beyond_the_range_of_floats(check, unit):
     slope = f"e{-int(unit[1:])}"
     assert check(f"1.1666666666666670\n0.5000000000000001{slope}", data=data).exit_code == 0
     assert check(f"1.1666666666666670\n0.5010000000000000{slope}", data=data).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    "coef",
+    ["[0.5] 1.1667", "1.1667 [0.5]", "[1.1667] [[0.5]]", "intercept_: [1.1667]\ncoef_: [0.5]"],
+)
+def test_one_slope_is_told_from_the_intercept(check, coef):
+    done = check(coef, data="x,y\n0,1\n1,2\n2,2\n")
+    assert done.report["given"] == {"(Intercept)": "1.1667", "x": "0.5"}
+
+
+def test_the_dots_of_glmnet_are_zeros(check):
+    text = '3 x 1 sparse Matrix of class "dgCMatrix"\n s0\n(Intercept) 1.375\nV1 0.500\nV2 .    \n'
+    flags = "--method", "lasso", "--set", "lam=0.75"
+    assert check(text, *flags).exit_code == 0
+    assert check(text.replace("0.500", "."), *flags).exit_code == 1
+    assert "coef(fit, s = λ)" in check(text.replace("3 x 1", "3 x 2"), *flags).output
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_convention_of_standard_errors_is_named(check, weighted):
+    linear = pytest.importorskip("statsmodels.regression.linear_model")
+    rng = np.random.default_rng(0)
+    X, w = rng.standard_normal((12, 2)), rng.integers(1, 5, 12) if weighted else np.ones(12)
+    y, A = 50 * rng.standard_normal(12), np.column_stack([np.ones(12), X])
+    model, data = linear.WLS(y, A, w), as_csv(np.column_stack([X, w]), y)
+
+    def conventions(text):
+        done = check(text, "--weights" if weighted else "--drop", "c2", data=data)
+        assert done.exit_code == 0, done.output
+        return done.report["stderr"]["conventions"]
+
+    for kind in "classical", "HC0", "HC1", "HC2", "HC3":
+        fit = model.fit(cov_type=kind.replace("classical", "nonrobust"))
+        assert conventions(str(fit.summary().tables[1])) == [kind]
+    fit = model.fit()
+    factors = {"maximum-likelihood": 9 / 12, "unscaled": 1 / fit.scale, None: 1.001}
+    for kind, factor in (
+        factors | {"frequency-weights": 9 / (w.sum() - 3)} if weighted else factors
+    ).items():
+        rows = zip(fit.bse * factor**0.5, ["const", "c0", "c1"], fit.params, strict=True)
+        text = "std.error,term,estimate\n" + "\n".join(",".join(map(str, row)) for row in rows)
+        assert conventions(text) == [kind] * bool(kind)
+
+
+@pytest.mark.parametrize("form", ["R's summary", "Stata"])
+def test_printed_standard_errors(check, form):
+    assert "The standard errors are the classical ones" in check(PRINTED[form]).output
+    done = check(PRINTED[form].replace(".433", ".453"))
+    assert (done.exit_code, "NO CONVENTION" in done.output) == (0, True)

@@ -79,16 +79,16 @@ def test_forms_of_text(solve, rents, form, monkeypatch):
     assert said.get(form, "") in " ".join(report["notes"])
 
 
-def test_a_column_of_text_is_left_out_only_when_asked(run, solve, rents):
+def test_a_column_of_text_is_left_out_only_when_asked(solve, rents):
     notes = ['5" pipe', '"two\n\nlines, 1"', "plain"]
     text = each_line(rents, lambda i, line: f"{line},{notes[i % 3] if i else 'note'}")
-    assert "--drop 'note'" in run("solve", text, "--y", "rent").output
+    assert solve(text, "--y", "rent")["x"][3:] == ["note[T.plain]", "note[T.two\n\nlines, 1]"]
     for flags in ("--drop", "note"), ("--x", "area,rooms", "--x", "AGE"):
         report = solve(text, "--y", "rent", *flags)
         assert (report["exact"]["coef"], report["notes"]) == (by_sympy(rents), ["Not used: note."])
 
 
-def test_a_workbook(run, solve, rents, tmp_path):
+def test_a_workbook(solve, rents, tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["About these data"])
     sheet, (names, *rows) = book.create_sheet("Flats"), grid(rents)
@@ -105,7 +105,9 @@ def test_a_workbook(run, solve, rents, tmp_path):
     assert "Read the sheet 'Flats', not 'Sheet'." in report["notes"]
     sheet["C7"] = None
     book.save(path)
-    assert "row 7, column 'rooms': the value is missing" in run("solve", path, "--y", "rent").output
+    assert (
+        "Left out 1 row with a missing value (1 in rooms)." in solve(path, "--y", "rent")["notes"]
+    )
 
 
 def test_floats_are_not_decimals(solve, rents, tmp_path):
@@ -162,8 +164,8 @@ def test_long_decimals_as_weights(solve):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("x,y\n1,2\n\n2,\n3,5\n", "row 4, column 'y': the value is missing"),
-        ("x,y\nNA,NA\n1,2\n3,5\n", "row 2, column 'x': the value is missing ('NA')"),
+        ("x,y\n1,2\n\n,inf\n3,5\n", "row 4, column 'y': 'inf' is not a number"),
+        ("x,y\nNA,NA\n1,2\nl,5\n", "row 4, column 'x': 'l' is not a number"),
         ("x,y\n1,2\n2,three\n3,5\n", "row 3, column 'y': 'three' is not a number"),
         ("x,y\nm,kg\n1,2\n3,5\n", "row 2, column 'x': 'm' is not a number"),
         ("x;y\n1;2\n2;1.234\n", "row 3, column 'y': '1.234' is ambiguous: give --decimal point"),
