@@ -48,11 +48,11 @@ class Document:
         self._root: Any = root
         self.content: Any = root and self._plain(root, ())
 
-    def check_version(self, known: int) -> None:
+    def check_version(self, known: int, oldest: int | None = None) -> None:
         """Refuse another version first, since its keys may be unknown here."""
         if isinstance(self.content, dict):
             found = self.content.get("version", str(known))
-            if found != str(known):
+            if found not in map(str, range(oldest or known, known + 1)):
                 raise self.error(["version"], other_version(found, known))
 
     def validated(self, shape: type[T], keys: Callable[[Location], Collection[str]]) -> T:

@@ -9,6 +9,7 @@ from . import inputs, outputs
 from .engine import schedule
 from .engine.job import Job
 from .engine.run import Progress
+from .locate.subject import located, source_of
 from .oracle.errors import InputError
 from .properties import Method
 from .reports import junit as junit_report
@@ -29,6 +30,7 @@ def certify(
     scripts: str | Path | None = None,
     markdown: str | Path | None = None,
     save_cases: str | Path | None = None,
+    locate: bool = False,
     progress: Progress = lambda *_: None,
     on_result: Callable[[Result], None] = lambda _: None,
     **keywords: Any,
@@ -48,7 +50,8 @@ def certify(
     there already are tried first.
 
     A function runs in a fork of this process where that is safe. ``isolate=False`` keeps it
-    here, for a debugger or for coverage.
+    here, for a debugger or for coverage. ``locate=True`` searches a Python file for one small
+    edit that mends a fault.
 
     Raises InputError if the run cannot be made. A fault of the subject is in the report.
     """
@@ -61,9 +64,12 @@ def certify(
     _check_outputs(job, reports, scripts)
     updated = job.baseline if job.updating else None
     results = []
+    for own in job.subjects if locate else ():
+        source_of(own)
     for index, found in enumerate(schedule.results(job, progress)):
         convention, own_cases = job.subjects[index].convention, job.settings.cases
         result = saved_cases.save(folder, found, convention, own_cases) if folder else found
+        result = located(job.subjects[index], job.settings, result) if locate else result
         results.append(updated.accepting(result) if updated else result)
         on_result(results[-1])
     report = job.report(results)

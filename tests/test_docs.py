@@ -82,7 +82,9 @@ def test_no_block_goes_untested():
         "cases.md": ["yaml", "yaml"],
         "ci.md": ["python", "toml", "yaml", "ini"],
         "formats.md": ["text"],
-        "grading.md": ["yaml", "yaml", "json"],
+        "assignments.md": ["yaml"],
+        "feedback.md": ["json"],
+        "grading.md": ["yaml"],
     }
 
 
@@ -122,7 +124,7 @@ def test_shell_examples(page, folder):
             matches = doctest.OutputChecker().check_output(shown, output, FLAGS)
             ran = done.returncode == 0 or (done.returncode == 1 and "Traceback" not in done.stderr)
             assert matches if shown else ran, f"{command}\n{done.stdout}{done.stderr}"
-    for block in blocks(page, "json"):
+    for block in blocks(DOCS / "feedback.md", "json") * (page.name == "grading.md"):
         written = json.loads((folder / "results" / "grades.json").read_bytes())
         assert keys(json.loads(block)) == keys(written)
 
@@ -171,9 +173,9 @@ def test_the_case_files(folder):
 
 
 def test_the_files_for_grading(folder):
-    decided, set_ = folder / "overrides.yaml", folder / "assignment.yaml"
-    for file, text in zip((decided, set_), blocks(DOCS / "grading.md", "yaml"), strict=True):
-        file.write_text(text, encoding="utf-8")
+    decided, set_ = folder / "overrides.yaml", folder / "examples/assignments/descent/a.yaml"
+    for file, page in ((decided, "grading.md"), (set_, "assignments.md")):
+        file.write_text(*blocks(DOCS / page, "yaml"), encoding="utf-8")
     assert overrides.load(decided, assignment.load(set_), ["s04", "s06"])["s04"]["ridge"].score == 8
 
 

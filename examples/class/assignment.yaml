@@ -1,4 +1,5 @@
 # A sample. Its submissions are model-written, and a real assignment keeps its seed private.
+version: 2
 title: Homework 3
 seed: 20270102
 tasks:

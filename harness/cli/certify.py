@@ -52,6 +52,7 @@ def _choice(*words: str) -> click.Choice[str]:
 @click.option("--effort", type=_choice("quick", "normal", "thorough"), help="How many [normal].")
 @click.option("--data", metavar="DIR", help="The folder of the cases' data files [$LSQCERT_DATA].")
 @click.option("--cases", multiple=True, metavar="PATH", help="A file or folder of more cases.")
+@click.option("--locate", is_flag=True, default=None, help="Search for an edit that mends a fault.")
 @click.option("--json", metavar="FILE", help="Write the full report here.")
 @click.option("--junit", metavar="FILE", help="Write JUnit XML here.")
 @click.option("--html", metavar="FILE", help="Write a page with tables and charts here.")

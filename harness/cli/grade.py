@@ -28,6 +28,7 @@ def _stop_cleanly_on_sigterm() -> None:
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Students at once [the cores].")
 @click.option("--python", metavar="PATH", help="The interpreter for the students' code.")
 @click.option("--uncontained", is_flag=True, help="Run their code with all your own rights.")
+@click.option("--locate/--no-locate", default=True, help="Search wrong code for the line [yes].")
 def grade(out: Path, jobs: int | None, uncontained: bool, **given: Any) -> None:
     """Grade SUBMISSIONS: a folder, or a zip from Canvas, Moodle or Blackboard.
 
@@ -39,7 +40,7 @@ def grade(out: Path, jobs: int | None, uncontained: bool, **given: Any) -> None:
     click.get_current_context().call_on_close(lambda: gc.set_threshold(*threshold))
     atexit.register(gc.freeze)  # and skip the last collection, as Python exits
 
-    from ..grading import classroom, feedback, results
+    from ..grading import classroom, feedback, summary
     from .display import Display
 
     _stop_cleanly_on_sigterm()
@@ -47,13 +48,13 @@ def grade(out: Path, jobs: int | None, uncontained: bool, **given: Any) -> None:
         grades = classroom.grade(
             out=out, workers=jobs, contained=not uncontained, progress=display.step, **given
         )
-    overview = results.overview(grades)
+    overview = summary.overview(grades)
     click.echo(feedback.render("class.txt", grades=grades, out=out, **overview), nl=False)
 
 
 @click.group()
 def assignment() -> None:
-    """Start an assignment, check work against it, or pack it for Gradescope."""
+    """Start an assignment, try or check work against it, or pack it for Gradescope."""
     _stop_cleanly_on_sigterm()
 
 
@@ -75,12 +76,18 @@ def new(**given: Any) -> None:
 
 @assignment.command()
 @click.argument("file", metavar="ASSIGNMENT", type=_PATH)
-def handout(file: Path) -> None:
+@click.option(
+    "--include",
+    multiple=True,
+    type=click.Choice(["adapter", "reference"]),
+    help="Give these to the students, so that the self-check covers their tasks.",
+)
+def handout(file: Path, include: tuple[str, ...]) -> None:
     """Write the students' files again, in the folder handout beside ASSIGNMENT."""
     from ..grading.assignment import load
     from ..grading.handout import write
 
-    click.echo("\n".join(map(str, write(load(file), file.parent / "handout", [file]))))
+    click.echo("\n".join(map(str, write(load(file), file.parent / "handout", [file], include))))
 
 
 @assignment.command()
@@ -91,13 +98,29 @@ def check(file: Path, work: Path) -> None:
 
     The exit status is 0 for full marks and 1 for less.
     """
+    _grade_one(file, work, "task.txt", private_seed=False)
+
+
+@assignment.command("try")
+@click.argument("file", metavar="ASSIGNMENT", type=_PATH)
+@click.argument("solution", type=_PATH)
+def try_(file: Path, solution: Path) -> None:
+    """Grade your own SOLUTION, a file or folder, on the real problems. It is not contained.
+
+    The exit status is 0 for full marks, 1 for less, and 2 if a task cannot be graded.
+    """
+    _grade_one(file, solution, "try.txt", private_seed=True)
+
+
+def _grade_one(file: Path, work: Path, template: str, private_seed: bool) -> None:
     from ..grading import feedback, single
     from ..grading.assignment import load
+    from ..grading.problems import caveat
 
     given, short = load(file), False
-    grades = single.graded(given, single.PUBLIC_SEED, work, None)
-    for task, result in zip(given.tasks, grades, strict=True):
-        click.echo(feedback.render("task.txt", task=task, result=result))
+    seed = given.seed if private_seed and given.seed is not None else single.PUBLIC_SEED
+    for task, result in zip(given.tasks, single.graded(given, seed, work, None), strict=True):
+        click.echo(feedback.render(template, task=task, result=result, caveat=caveat(task)))
         short |= result.score != round(task.points, 2)
     sys.exit(int(short))
 

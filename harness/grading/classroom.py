@@ -10,13 +10,14 @@ from ..engine.forks import cores
 from ..engine.run import Progress
 from ..oracle.errors import InputError, unknown
 from . import assignment as assignments
-from . import grades, overrides, results, sandbox, store, submissions
+from . import grades, overrides, results, sandbox, store, submissions, summary
 from .archives import Unpacker
 from .assignment import Task
-from .choice import candidates, is_code
+from .choice import candidates, is_code, listing
 from .gradebook import Gradebook
 from .marks import Mark, plain_finding, ungraded
 from .overrides import Override
+from .problems import caveat
 from .submissions import Submission
 from .workers import MarkingJob, marked
 
@@ -37,7 +38,7 @@ def workplace() -> Iterator[tuple[Path, Unpacker]]:
 
 
 def job_for(
-    task: Task, seed: int, submission: Submission, file: str | None = None
+    task: Task, seed: int, submission: Submission, file: str | None = None, locate: bool = True
 ) -> MarkingJob | Mark:
     """Return what is to be run, or the mark if there is nothing that can be."""
     attempt = next((a for a in submission.attempts if file in a.files), submission.attempts[-1])
@@ -52,11 +53,11 @@ def job_for(
     if not found and (earlier := next(filter(is_code, reversed(every)), None)):
         return ungraded(f"The last attempt has no code, but an earlier one has {earlier}.")
     if not found:
-        cause = "There is no .py file or notebook."
+        cause = "There is no .py, .R or .m file, or notebook, that could hold it."
         finding = plain_finding("does-not-load", "broken", cause)
         sent = ", ".join(list(attempt.files)[:5]) or "nothing"
         return Mark("broken", findings=[finding], attention=f"{cause} It has {sent}.")
-    return MarkingJob(task, seed, attempt.files, found[0])
+    return MarkingJob(task, seed, attempt.files, found[0], locate)
 
 
 def grade(
@@ -70,6 +71,7 @@ def grade(
     workers: int | None = None,
     python: str | None = None,
     contained: bool = True,
+    locate: bool = True,
     progress: Progress = lambda *_: None,
 ) -> grades.Grades:
     """Grade whatever ``out`` does not already hold a mark for, and write all the results.
@@ -80,7 +82,8 @@ def grade(
     book = Gradebook(gradebook, assignment.title, column) if gradebook else None
     if source.resolve() in [(out / name).resolve() for name in ("", "feedback", "marks")]:
         raise InputError("the results need a folder apart from the submissions")
-    own = [assignment_file, *filter(None, [gradebook])]
+    own = [assignment_file, *filter(None, [gradebook]), *assignment.materials]
+    private = [assignment_file, *filter(None, [gradebook]), *assignment.references]
     with workplace() as (work, unpacker):
         download = submissions.read(source, [*own, out], unpacker, book.roster if book else None)
         if book and download.site not in (None, book.site):
@@ -95,38 +98,52 @@ def grade(
         written = overrides.load(out / "overrides.yaml", assignment, names)
         decided, renamings = overrides.under_present_names(written, students)
         folder = results.ResultsFolder(out, [source, *own], students, book is not None)
-        box = sandbox.prepare(work, [source, *own, out], python, contained)
+        box = sandbox.prepare(work, [source, *private, out], python, contained)
         saved = store.Store(out)
         if box.mode == "user":
             box.verified()  # the results folder may have been empty or absent at the first check
         seed = saved.seed(assignment)
 
-        def override(student: str, task: Task) -> Override:
-            return decided.get(student, {}).get(task.name, Override())
+        def override(who: str | None, task: Task) -> Override:
+            return decided.get(who or "", {}).get(task.name, Override())
 
         jobs = {
-            (student, task.name): job_for(task, seed, submission, override(student, task).file)
+            (student, task.name): job_for(
+                task, seed, submission, override(student, task).file, locate
+            )
             for student, submission in students.items()
             for task in assignment.tasks
         }
         afresh = {names[name] for name in regrade}
         marks = _marks(jobs, saved, afresh, box, workers or cores(), progress)
+        code = {
+            key: listing(job.files[job.file], job.file)
+            for key, job in jobs.items()
+            if isinstance(job, MarkingJob)
+        }
+
+    def task_grade(student: str, task: Task) -> grades.TaskGrade:
+        mark = marks[student, task.name]
+        decision = overrides.combined(override(student, task), override(mark.group, task))
+        return grades.task_grade(assignment, task, mark, decision)
 
     graded = [
-        grades.grade(
-            submission,
-            [
-                grades.task_grade(assignment, t, marks[student, t.name], override(student, t))
-                for t in assignment.tasks
-            ],
-        )
+        grades.grade(submission, [task_grade(student, task) for task in assignment.tasks])
         for student, submission in students.items()
     ]
     uncertain = {name: each.possible_ids for name, each in students.items() if each.possible_ids}
     filled, missing, notices = (
         book.fill(graded, assignment.points, uncertain) if book else (None, [], [])
     )
-    notices += [*download.notices(), *renamings]
+    notices += [*download.notices(), *renamings, *summary.suspicions(graded)]
+    notices += filter(None, map(caveat, assignment.tasks))
+    groups = {(mark.group, task) for (_, task), mark in marks.items()}
+    notices += [
+        f"In overrides.yaml, {name} has no members in {task}, so that override was not applied."
+        for name, decisions in decided.items()
+        for task in decisions
+        if name not in students and (name, task) not in groups
+    ]
     if decided and folder.previous_title not in (None, assignment.title):
         notices.append(
             f"This folder held the results of {folder.previous_title}, and its overrides.yaml "
@@ -136,7 +153,7 @@ def grade(
     whole = grades.Grades(
         assignment.title, assignment.points, box.description, graded, missing, notices
     )
-    folder.write(assignment, whole, filled)
+    folder.write(assignment, whole, filled, code)
     return whole
 
 
@@ -155,11 +172,11 @@ def _marks(
         if isinstance(job, Mark):
             marks[student, task] = job
             continue
-        key = store.key(student, job.task, job.seed, job.file, job.files, box.python)
-        if student not in afresh and (known := saved.recall(key)):
+        keys = store.keys(student, job.task, job.seed, job.file, job.files, box.python)
+        if student not in afresh and (known := next(filter(None, map(saved.recall, keys)), None)):
             marks[student, task] = known
         else:
-            waiting.append((student, key, job))
+            waiting.append((student, keys[0], job))
     progress("solving exactly", 0, len(waiting))
     with contextlib.closing(marked([job for *_, job in waiting], box, workers)) as finished:
         for done, (place, mark) in enumerate(finished, 1):

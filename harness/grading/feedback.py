@@ -9,9 +9,11 @@ import jinja2
 import numpy as np
 
 from ..reports.terminal import printable
+from ..subjects.languages import PYTHON, R
 from . import wording
 from .assignment import Task
-from .grades import number
+from .choice import language_of
+from .grades import PARTIAL, number
 
 MAX_NUMBERS_SHOWN = 60
 """An answer with more numbers is shown in part."""
@@ -33,7 +35,9 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(number=number, lesson=wording.lesson, answers=_answers)
+    environment.filters.update(headline=wording.headline)
     environment.globals.update(VERDICTS=wording.VERDICTS, LINES=wording.LINES, snippet=snippet)
+    environment.globals.update(callable_as_shown=callable_as_shown, PARTIAL=PARTIAL)
     return environment
 
 
@@ -42,14 +46,19 @@ def _shown(value: Any) -> Any:
     return "\n".join(map(printable, value.split("\n"))) if type(value) is str else value
 
 
-def snippet(task: Task, finding: Mapping[str, Any]) -> str:
-    """Write the calls that show a finding, to paste after the student's own code."""
+def snippet(task: Task, finding: Mapping[str, Any], file: str | None = None) -> str:
+    """Write a finding's input, and the call if that can be pasted after the student's code."""
     last = dict(finding["counterexample"])
+    earlier = last.pop("history", [])
+    if (language := language_of(file or "")) is not PYTHON:
+        assign = "{} <- {}" if language is R else "{} = {};"
+        lines = [assign.format(name, language.decimals(np.array(a))) for name, a in last.items()]
+        return "\n".join(lines)
     order = ', order="F"' * (finding["order"] == "F")
     dtype = f", dtype=np.{task.dtype}" * (task.options.dtype != "float64")
-    whole = {argument.name for argument in task.record.arguments if argument.whole}
+    whole = {argument.name for argument in task.signature if argument.whole}
     lines = ["import numpy as np"]
-    for arguments in (*last.pop("history", []), last):
+    for arguments in (*earlier, last):
         for name, value in arguments.items():
             keywords = dtype * (name not in whole) + order * (np.ndim(value) > 1)
             if np.ndim(value) > 1 and len(value) <= 12:
@@ -58,8 +67,19 @@ def snippet(task: Task, finding: Mapping[str, Any]) -> str:
             else:
                 array = f"np.array({value!r}{keywords})" if np.ndim(value) else repr(value)
                 lines.append(f"{name} = {array}")
-        lines.append(f"print({task.call})")
+        lines += [f"print({task.call})"] * callable_as_shown(task, file)
     return "\n".join(lines)
+
+
+def callable_as_shown(task: Task, file: str | None) -> bool:
+    """An adapter's call is the instructor's, and a class's is not one line."""
+    plain = "." not in task.function or task.version == 1
+    return (
+        language_of(file or "") is PYTHON
+        and not task.adapter
+        and plain
+        and not task.function[0].isupper()
+    )
 
 
 def _answers(finding: Mapping[str, Any]) -> list[tuple[str, str, str | None]]:

@@ -1,6 +1,7 @@
 """Turns marks into scores. The result is the content of ``grades.json``."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 from .assignment import Assignment, Task
@@ -9,6 +10,8 @@ from .overrides import Override
 from .submissions import Submission
 
 SCHEMA = 1
+PARTIAL = 0.8
+"""A line with a miss earns this times the share of it that is solved, so no miss is negligible."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,10 @@ class TaskGrade:
     overridden: bool
     comment: str | None
     attention: str | None
+    group: str | None = None
+    edit: dict[str, Any] | None = None
+    results: dict[str, float] = field(default_factory=dict)
+    """What each named result earns, if wrong code has several."""
 
 
 @dataclass(frozen=True)
@@ -59,25 +66,34 @@ class Grades:
 
 
 def task_grade(assignment: Assignment, task: Task, mark: Mark, override: Override) -> TaskGrade:
-    shares = assignment.shares(task)
+    shares, weights = assignment.shares(task), _weights(task, mark)
+
+    def earned(line: str, results: Iterable[str]) -> float:
+        if line not in mark.shares:
+            return shares[line] * (line in mark.met)
+        partial = PARTIAL * assignment.is_proportional(task)
+        solved = {name: mark.shares[line][name] for name in results}
+        kept = {name: 1 if share == 1 else partial * share for name, share in solved.items()}
+        return shares[line] * sum(weights[name] * part for name, part in kept.items())
+
     lines = [
         Line(
             line,
             line in mark.met,
-            round(share * (line in mark.met), 2),
+            round(earned(line, weights), 2),
             round(share, 2),
             *(mark.tried[line][i] if line in mark.tried else None for i in (0, 1)),
         )
         for line, share in shares.items()
     ]
     graded, overridden = mark.verdict != "ungraded", override.score is not None
-    earned = round(sum(shares[line] for line in mark.met), 2) if graded else None
+    score = round(sum(earned(line, weights) for line in shares), 2) if graded else None
     absent = ", ".join(mark.absent_modules)
     attention = mark.attention or (absent and f"It imports {absent}, which is not installed.")
     return TaskGrade(
         name=task.name,
         verdict=mark.verdict,
-        score=override.score if overridden else earned,
+        score=override.score if overridden else score,
         points=task.points,
         file=mark.file,
         rubric=lines if graded else [],
@@ -86,7 +102,19 @@ def task_grade(assignment: Assignment, task: Task, mark: Mark, override: Overrid
         overridden=overridden,
         comment=override.comment,
         attention=None if overridden else attention or None,
+        group=mark.group,
+        edit=mark.edit,
+        results={
+            name: round(sum(earned(line, [name]) for line in mark.shares), 2)
+            for name in (weights if len(weights) > 1 else ())
+        },
     )
+
+
+def _weights(task: Task, mark: Mark) -> dict[str, float]:
+    """Return each result's share of the points. They are equal unless the task says otherwise."""
+    weights = {name: (task.returns or {}).get(name, 1) for name in mark.shares.get("runs", ())}
+    return {name: weight / sum(weights.values()) for name, weight in weights.items()}
 
 
 def grade(submission: Submission, tasks: list[TaskGrade]) -> Grade:

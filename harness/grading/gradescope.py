@@ -11,8 +11,10 @@ import yaml
 from .. import outputs
 from ..oracle.errors import InputError
 from ..reports import strict_json
-from . import single, wheel
-from .assignment import Task, load, written
+from ..subjects.languages import OCTAVE, R
+from . import bundle, single, wheel
+from .assignment import Assignment, Task, load
+from .choice import language_of
 from .feedback import render
 from .grades import TaskGrade
 
@@ -21,6 +23,7 @@ LIBRARIES = ("scipy", "pandas", "scikit-learn", "statsmodels")
 CPU_SECONDS = 120
 """The budget of all tasks. Gradescope gives half a core for ten minutes, which must also cover
 shrinking the counterexamples."""
+_PACKAGES = {R: "r-base-core", OCTAVE: "octave"}
 DEADLINE_SECONDS = 570
 MAX_OUTPUT_LENGTH = 50_000
 
@@ -32,20 +35,34 @@ def build(assignment_file: Path, target: Path) -> None:
             f"{assignment_file} has no seed, so each build would pose other problems: "
             "add a line such as 'seed: ' and twenty random digits"
         )
-    outputs.check([target], [assignment_file])
+    outputs.check([target], [assignment_file, *assignment.materials])
     name, content = wheel.rebuilt()
     share = CPU_SECONDS / len(assignment.tasks)
-    given = written(assignment)
+    given, files = bundle.packed(assignment, assignment.tasks)
     for task, entry in zip(assignment.tasks, given["tasks"], strict=True):
         entry["budget"] = min(task.budget, share)
     texts = {
-        "setup.sh": render("setup.sh", python="{}.{}".format(*sys.version_info), wheel=name),
+        "setup.sh": render(
+            "setup.sh",
+            python="{}.{}".format(*sys.version_info),
+            wheel=name,
+            packages=_packages(assignment),
+        ),
         "run_autograder": render("run_autograder", seconds=DEADLINE_SECONDS),
         "assignment.yaml": yaml.safe_dump(given, sort_keys=False),
         "requirements.txt": "".join(f"{pin}\n" for pin in wheel.pins(LIBRARIES)),
     }
+    if taken := sorted(files.keys() & texts.keys()):
+        raise InputError(f"Gradescope's zip has a {taken[0]} of its own: rename that support file")
     contents = {key: text.encode() for key, text in texts.items()}
-    outputs.write(target, wheel.zipped({**contents, name: content}), private=True)
+    outputs.write(target, wheel.zipped({**files, **contents, name: content}), private=True)
+
+
+def _packages(assignment: Assignment) -> list[str]:
+    """Return Debian's package for each other language in which the assignment names a file."""
+    names = [path.name for path in assignment.materials] + [t.file or "" for t in assignment.tasks]
+    used = set(map(language_of, names))
+    return [package for language, package in _PACKAGES.items() if language in used]
 
 
 def default_target() -> Path:

@@ -1,36 +1,40 @@
 """Runs the engine on one student's task, no further than the rubric needs."""
 
-import re
+import time
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..engine.run import Run
 from ..engine.session import Session
 from ..engine.settings import Settings
-from ..judge import CHANGES_INPUT, Trial
+from ..judge import SIDE_EFFECTS, Failures, Trial
+from ..locate.search import Search, counterexample
 from ..oracle.errors import InputError
 from ..properties import Problem
 from ..properties.core.calls import Outcome
 from ..properties.core.convention import Convention
+from ..properties.core.thresholds import Class
 from ..reports.model import Finding, worst
-from ..reports.strict_json import plain
 from ..subjects.languages import PYTHON
 from ..subjects.subject import Source, Subject
+from . import groups, pointing, telling
 from .assignment import Rubric, Task
+from .choice import language_of
+from .credit import ORDINARY, RARE, StudentJudge, Tally, lacking
 from .marks import Mark, plain_finding
-from .problems import problems
+from .problems import posed
 from .runner import BANNED, StudentRunner
 from .sandbox import Sandbox
 
-ORDINARY = ("examples", "general", "edges")
 ENOUGH_MISSES = 20
-"""One miss loses a line. Its problems go on until there are so many, for the diagnosis."""
+"""Where one miss loses a line, its problems go on until there are so many, for the diagnosis."""
 ENOUGH_TRIALS = 150
 """The fewest problems on which wrong code is diagnosed."""
+MOST_FINDINGS = 3
 
 
 class _Budgeted(Session):
@@ -49,43 +53,69 @@ class _Budgeted(Session):
 
 class Marking(Run):
     runner: StudentRunner
+    judge: StudentJudge
 
-    def __init__(self, task: Task, seed: int, file: str, runner: StudentRunner) -> None:
-        subject = Subject(file, task.convention, Source(PYTHON, file, task.function))
-        super().__init__(subject, runner, Settings(seed=seed, effort=task.effort))
-        self.task, self.lines = task, problems(task, seed)
-        self.session = _Budgeted(runner, subject.convention, task.budget)
+    def __init__(
+        self,
+        task: Task,
+        file: str,
+        runner: StudentRunner,
+        convention: Convention,
+        lines: Mapping[Problem, str],
+    ) -> None:
+        subject = Subject(file, convention, Source(PYTHON, file, task.function))
+        super().__init__(subject, runner, Settings(effort=task.effort))
+        self.task, self.lines, self.judge = task, lines, StudentJudge(convention.tol)
+        self.required = list(task.returns or self.method.returns) if task.version > 1 else []
+        self.session = _Budgeted(runner, convention, task.budget)
         self.missed, self.wrong = Counter[str](), Counter[str]()
         self.banned: dict[str, str] = {}
         """The first banned call on each line's problems."""
         self.cut_short = False
+        self.costly: dict[Trial, None] = {}
+        """The trials that lose credit, in the order of asking."""
+        self.found: list[Finding] = []
 
     def mark(self) -> Mark:
-        found = self._ask(ORDINARY, lambda line: self._lost(line) and self.runner.answered)
-        if any(map(self._lost, ORDINARY)) and worst(f.verdict for f in found) != "wrong":
-            found = self._ask(ORDINARY, lambda _: False)  # those misses were only rounding noise
+        failures = self._ask(ORDINARY, lambda line: self._lost(line) and self.runner.answered)
+        if any(map(self._lost, ORDINARY)) and not self.costly:
+            failures = self._ask(ORDINARY, lambda _: False)  # those misses were only rounding noise
         if ban := self._ban():
             finding = plain_finding("banned", "wrong", f"It calls {ban}, which this task bans.")
             return Mark("wrong", self.subject.name, findings=[finding], notes=self.runner.notes)
-        if not self.runner.answered or worst(f.verdict for f in found) == "wrong":
-            # Lesser faults are most often the same one again. Changed arguments may be its cause.
-            found = [f for f in found if f.verdict == "wrong" or _costs(f) == "arguments"] or found
-            verdict = "wrong" if self.runner.answered else "broken"
-            met = ["runs", *(line for line in ORDINARY if self._sound(line))] * self.runner.answered
-            return self._mark(verdict, met, found)
-        if not any(_costs(finding) == "stability" for finding in found):
-            found += self._ask(("stability",), self._missed)
-        found += self._ask(("singular",), self._missed)
-        lost = set(map(_costs, found))
+        absent = {name for trial in self.trials.values() for name in lacking(trial, self.required)}
+        if self.costly or absent or not self.runner.answered:
+            return self._mark_wrong(failures, [name for name in self.required if name in absent])
+        if not any(_line_lost_by(group) == "stability" for group in failures):
+            failures += self._ask(("stability",), self._missed)
+        failures += self._ask(("singular",), self._missed)
+        lost = set(map(_line_lost_by, failures))
         met = [line for line in Rubric.model_fields if line not in lost]
-        return self._mark(worst(f.verdict for f in found), met, found)
+        return self._mark(worst(group.fault.verdict for group in failures), met, failures)
 
-    def _ask(self, lines: tuple[str, ...], enough: Callable[[str], bool]) -> list[Finding]:
-        """Pose each line's problems until it has ``enough`` evidence, and investigate."""
+    def _mark_wrong(self, failures: list[Failures], absent: list[str]) -> Mark:
+        # Lesser faults are most often the same one again. Changed arguments may be its cause.
+        grave = [f for f in failures if f.fault.verdict == "wrong" or f.fault in SIDE_EFFECTS]
+        if not self.runner.answered:
+            return self._mark("broken", [], grave or failures)
+        tried = {trial: self.lines[problem] for problem, trial in self.trials.items()}
+        met = ["runs", *({*tried.values()} - {tried[trial] for trial in self.costly})]
+        shares = {}
+        if self.required:
+            convention = self.subject.convention
+            shares = Tally(self.judge, convention, self.required, self.costly).shares(tried)
+            met = [line for line, each in shares.items() if min(each.values()) == 1]
+        mark = self._mark("wrong", [line for line in Rubric.model_fields if line in met], grave)
+        incomplete = [telling.missing_results(absent)] if absent else []
+        group = groups.signature(list(self.costly), absent)
+        return replace(mark, findings=[*mark.findings, *incomplete], shares=shares, group=group)
+
+    def _ask(self, lines: tuple[str, ...], enough: Callable[[str], bool]) -> list[Failures]:
+        """Pose each line's problems until it has ``enough`` evidence, and judge them."""
         for problem, line in self.lines.items():
             if line not in lines or problem in self.trials or enough(line):
                 continue
-            if self._ban():
+            if self.banned and self._ban():
                 break
             hangs = self.session.timeouts > 1 and not self.runner.answered
             if hangs or self.session.exhausted or self.runner.seconds > self.task.budget:
@@ -96,13 +126,18 @@ class Marking(Run):
         trials = [trial for problem, trial in self.trials.items() if self.lines[problem] in lines]
         if self._ban():
             return []
-        decision = self.decide(trials)
-        self.judge = decision.judge
-        return self.explain(decision.failures, trials, self.judge)
+        judge, failures = self.decide(trials)
+        assert isinstance(judge, StudentJudge)
+        self.judge = judge
+        costly = {t for group in failures if group.fault.verdict == "wrong" for t in group.trials}
+        self.costly = {trial: None for trial in trials if trial in costly}
+        return failures
 
     def _count(self, trial: Trial, line: str) -> None:
-        faults = [fault for fault in self.judge.faults(trial) if fault is not CHANGES_INPUT]
-        self.missed[line] += bool(faults)
+        if trial.accurate and not self.required:
+            return
+        faults = [fault for fault in self.judge.faults(trial) if fault not in SIDE_EFFECTS]
+        self.missed[line] += bool(faults or lacking(trial, self.required))
         self.wrong[line] += any(fault.verdict == "wrong" for fault in faults)
         if trial.outcome.detail.startswith(BANNED):
             self.banned.setdefault(line, trial.outcome.detail.removeprefix(BANNED))
@@ -111,25 +146,45 @@ class Marking(Run):
         return next((self.banned[line] for line in ORDINARY if line in self.banned), None)
 
     def _lost(self, line: str) -> bool:
-        return self.wrong[line] >= ENOUGH_MISSES and len(self.trials) >= ENOUGH_TRIALS
+        """Whether no further problem could change what a line earns, as in version 1."""
+        enough = self.wrong[line] >= ENOUGH_MISSES and len(self.trials) >= ENOUGH_TRIALS
+        return enough and not self.required
 
     def _missed(self, line: str) -> bool:
         return self.missed[line] >= ENOUGH_MISSES
 
-    def _sound(self, line: str) -> bool:
-        """Wrong code earns a line only by passing some of its problems, and failing none."""
-        return not self.wrong[line] and any(self.lines[problem] == line for problem in self.trials)
+    def _findings(self, failures: list[Failures]) -> list[dict[str, Any]]:
+        """Explain the first group of each kind, and of each symptom of wrong answers."""
+        firsts: dict[tuple[str, str], Failures] = {}
+        for group in failures:
+            fault = group.fault
+            firsts.setdefault((fault.kind, fault.symptom * fault.is_wrong_answer), group)
+        shown = [group for group in firsts.values() if group.fault.verdict == "wrong"]
+        shown[MOST_FINDINGS:] = []
+        shown += [group for group in firsts.values() if group.fault.verdict != "wrong"]
+        self.found = self.explain(shown, list(self.trials.values()), self.judge) if shown else []
+        findings: list[dict[str, Any]] = []
+        for group, finding in zip(shown, self.found, strict=True):
+            misses = list(self.costly) if finding.verdict == "wrong" else group.trials
+            told = telling.told(self.task, finding, misses)
+            same = "diagnosis" if told["diagnosis"] else "message"
+            if all((each["kind"], each[same]) != (told["kind"], told[same]) for each in findings):
+                findings.append(told)
+        return findings
 
-    def _mark(self, verdict: str, met: list[str], found: list[Finding]) -> Mark:
+    def _mark(self, verdict: str, met: list[str], failures: list[Failures]) -> Mark:
+        findings = self._findings(failures)
         tried = Counter(self.lines[problem] for problem in self.trials)
         notes, attention = list(self.runner.notes), None
         for ban in dict.fromkeys(self.banned.values()):
             notes.append(f"On hard or singular problems it calls {ban}, which this task bans.")
             attention = f"It falls back on {ban}, which is banned. That has cost nothing."
+        if self.task.ban and (language := language_of(self.subject.name)) is not PYTHON:
+            attention = f"It is written in {language.name}, so its calls were not checked for bans."
         returned = (trial.outcome.returned for trial in self.trials.values())
         unjudged = {key for each in returned for key in self.subject.convention.unjudged(each)}
         if keys := ", ".join(sorted(unjudged)[:10])[:200]:
-            known = ", ".join(self.method.returns)
+            known = ", ".join(self.task.returns or self.method.returns)
             notes.append(
                 f"What it returns under {keys} was not judged. The task's names are {known}."
             )
@@ -143,55 +198,64 @@ class Marking(Run):
                 line in ORDINARY for line in self.lines.values()
             ):
                 attention = notes[-1]
-        firsts = {finding.kind: finding for finding in reversed(found)}
         return Mark(
             verdict,
             self.subject.name,
             met,
             {line: [count - self.missed[line], count] for line, count in tried.items()},
-            [self._told(finding) for finding in found if firsts[finding.kind] is finding],
+            findings,
             notes,
             attention,
+            group=groups.signature(list(self.costly), []),
         )
 
-    def _told(self, finding: Finding) -> dict[str, Any]:
-        """Word a finding for a student, who has no options to set."""
-        if finding.kind == "slow":
-            late = (t.outcome for t in self.trials.values() if t.outcome.failure == "timeout")
-            where = next((outcome.detail for outcome in late), "")
-            message = f"It was still running after {self.task.timeout:g} s of CPU time{where}."
-            finding = replace(finding, message=message)
-        elif finding.verdict == "wrong" and not finding.diagnosis:
-            failed = [
-                not self.judge.passed(t) for t in self.trials.values() if not self.judge.refused(t)
-            ]
-            if any(failed) and self.runner.answered:
-                share = "every problem" if all(failed) else f"{sum(failed)} problems"
-                text = f"It fails on {share} of the {len(failed)} that were tried."
-                finding = replace(finding, diagnosis=text)
-        elif finding.diagnosis:
-            sentences = re.split(r"(?<=\.) ", finding.diagnosis)
-            finding = replace(finding, diagnosis=" ".join(s for s in sentences if " --" not in s))
-        told: dict[str, Any] = plain(asdict(finding))
-        del told["script"]  # it would import the file, demos and all
-        return told
+    def pointed(self, mark: Mark, path: Path) -> Mark:
+        """Search for the faulty line. The mark is made already, so no score can change."""
+        shown = next((f for f in self.found if f.verdict == "wrong"), None)
+        if not shown or language_of(self.subject.name) is not PYTHON:
+            return mark
+        absent = {name for trial in self.costly for name in lacking(trial, self.required)}
+        # Where it gives wrong numbers, a few problems on which it gives none are another fault.
+        apart = {trial.problem for trial in self.costly if shown.got and trial.answer is None}
+        apart = apart if len(apart) <= RARE * len(self.costly) else set()
+
+        def misses(trial: Trial) -> bool:
+            if trial.answer is None and trial.problem in apart:
+                return False
+            return self.judge.costs(trial) or not absent.issuperset(lacking(trial, self.required))
+
+        def clock() -> float:
+            return time.process_time() + self.runner.seconds
+
+        convention, failed = self.subject.convention, [trial.problem for trial in self.costly]
+        failed.insert(0, counterexample(shown, convention) or failed[0])
+        others = [problem for problem, line in self.lines.items() if line in ORDINARY]
+        search = Search(self.runner, convention, misses, pointing.SECONDS, clock)
+        return pointing.pointed(mark, path, self.task.wanted, search, failed, others)
 
 
-def _costs(finding: Finding) -> str:
-    """Return the line that a fragile finding loses."""
-    if finding.kind == "changes-input":
+def _line_lost_by(group: Failures) -> str:
+    """Return the line that a fragile fault loses."""
+    if group.fault.kind == "changes-input":
         return "arguments"
-    return "singular" if finding.input_class == "degenerate" else "stability"
+    return "singular" if group.trials[0].class_ is Class.DEGENERATE else "stability"
 
 
-def mark(task: Task, seed: int, files: Mapping[str, Path], file: str, sandbox: Sandbox) -> Mark:
-    """Run ``file``, with the student's other ``files`` beside it."""
-    with sandbox.box(files) as box, closing(StudentRunner(sandbox, box, file, task)) as runner:
-        marking = Marking(task, seed, file, runner)
+def mark(
+    task: Task, seed: int, files: Mapping[str, Path], file: str, sandbox: Sandbox, locate: bool
+) -> Mark:
+    """Run ``file``, with the student's other ``files`` and the instructor's beside it."""
+    with (
+        posed(task, seed, sandbox) as (convention, lines),
+        sandbox.box(task.materials.laid(files, file)) as box,
+        closing(StudentRunner(sandbox, box, file, task, convention)) as runner,
+    ):
+        marking = Marking(task, file, runner, convention, lines)
         try:
-            return marking.mark()
+            made = marking.mark()
         except InputError as error:
             if marking.trials or not runner.began:
                 raise
             finding = plain_finding("does-not-load", "broken", f"{str(error).rstrip('.')}.")
             return Mark("broken", file, findings=[finding], notes=runner.notes)
+        return marking.pointed(made, files[file]) if locate else made

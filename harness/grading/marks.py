@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-_ABSENT = re.compile(r"No module named '([\w.]+)'")
+_ABSENT = re.compile(r"(?:No module named '|there is no package called ['‘])([\w.]+)")
 
 
 @dataclass(frozen=True)
@@ -17,10 +17,16 @@ class Mark:
     tried: dict[str, list[int]] = field(default_factory=dict)
     """For each line, the problems passed and the problems tried."""
     findings: list[dict[str, Any]] = field(default_factory=list)
-    """As in the report of ``certify``, with two more kinds: ``does-not-load`` and ``banned``."""
+    """As in the report of ``certify``, or ``does-not-load``, ``banned`` or ``incomplete``."""
     notes: list[str] = field(default_factory=list)
     attention: str | None = None
     """Why the instructor should look at it."""
+    shares: dict[str, dict[str, float]] = field(default_factory=dict)
+    """For wrong code in an assignment of version 2: what each result solves of each line."""
+    group: str | None = None
+    """The same for all who give the same wrong answers."""
+    edit: dict[str, Any] | None = None
+    """One that mends it: its ``place`` and ``line``, and the text ``before`` and ``after``."""
 
     @property
     def absent_modules(self) -> list[str]:
@@ -33,7 +39,7 @@ class Mark:
 
 def plain_finding(kind: str, verdict: str, message: str) -> dict[str, Any]:
     """Build a finding that needs no input to show it."""
-    blank = dict.fromkeys(("diagnosis", "counterexample"))
+    blank = dict.fromkeys(("diagnosis", "counterexample", "line"))
     return {"kind": kind, "verdict": verdict, "message": message, **blank}
 
 

@@ -1,5 +1,6 @@
 """The instructor's own decisions, which ``grade`` reads and never writes."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -9,6 +10,7 @@ from ..cases.document import Document
 from ..oracle.errors import InputError, unknown
 from .assignment import Assignment
 from .forms import Form, Weight
+from .groups import PREFIX
 from .submissions import Submission
 
 
@@ -20,7 +22,16 @@ class Override(Form):
 
 
 Overrides: TypeAlias = dict[str, dict[str, Override]]
-"""By student, then by task."""
+"""By student or group, then by task."""
+
+
+def is_group(name: str) -> bool:
+    return bool(re.fullmatch(rf"{PREFIX}[0-9a-f]{{6}}", name))
+
+
+def combined(own: Override, of_group: Override) -> Override:
+    """What is decided for a student outranks what is decided for their group."""
+    return of_group.model_copy(update=own.model_dump(exclude_none=True))
 
 
 def load(path: Path, assignment: Assignment, students: Collection[str]) -> Overrides:
@@ -29,7 +40,10 @@ def load(path: Path, assignment: Assignment, students: Collection[str]) -> Overr
     overrides = document.validated(dict[str, dict[str, Override]], lambda _: Override.model_fields)
     tasks = [task.name for task in assignment.tasks]
     for student, decisions in overrides.items():
-        if student not in students:
+        if student not in students and is_group(student):
+            for task in (task for task, decision in decisions.items() if decision.file):
+                raise document.error([student, task], "a file is chosen for one student at a time")
+        elif student not in students:
             raise document.error([student], unknown("student", student, students))
         for task in decisions.keys() - tasks:
             raise document.error([student, task], unknown("task", task, tasks))
@@ -51,6 +65,9 @@ def under_present_names(
     present: Overrides = {}
     meanings, notices = names(students), []
     for name, decisions in overrides.items():
+        if name not in meanings:  # a group
+            present[name] = decisions
+            continue
         if (student := meanings[name]) in present:
             raise InputError(f"overrides.yaml lists {student} twice, under two names: keep one")
         present[student] = dict(decisions)

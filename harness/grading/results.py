@@ -1,10 +1,11 @@
 """Writes the results folder: the grades as JSON and CSV, the class summary and the feedback."""
 
+import base64
 import csv
 import hashlib
 import io
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -15,7 +16,7 @@ from ..reports import strict_json
 from .assignment import Assignment
 from .feedback import render
 from .grades import SCHEMA, Grades, number
-from .wording import headline
+from .summary import Listings, excerpts, overview
 
 _PAGE_STYLE = b":root { color-scheme: light dark; --good: #17692f;"
 
@@ -62,7 +63,9 @@ class ResultsFolder:
                 )
         return notices
 
-    def write(self, assignment: Assignment, grades: Grades, gradebook: str | None) -> None:
+    def write(
+        self, assignment: Assignment, grades: Grades, gradebook: str | None, code: Listings
+    ) -> None:
         contents = {
             "grades.json": strict_json.dumps({"schema": SCHEMA, **asdict(grades)}),
             "grades.csv": _table(assignment, grades),
@@ -71,28 +74,11 @@ class ResultsFolder:
         for grade in grades.submissions:
             page = render("student.html", assignment=assignment, grade=grade)
             contents[self._pages[grade.student]] = page
-        summary = render("class.html", grades=grades, pages=self._pages, **overview(grades))
-        self._folder.write({**contents, "index.html": summary})
-
-
-def overview(grades: Grades) -> dict[str, object]:
-    """Count each task's verdicts, and list who made each mistake and who needs a look."""
-    verdicts: dict[str, Counter[str]] = defaultdict(Counter)
-    mistakes: dict[str, dict[tuple[bool, str], list[str]]] = defaultdict(dict)
-    causes: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for grade in grades.submissions:
-        for task in grade.tasks:
-            verdicts[task.name][task.verdict] += 1
-            for mistake in {(f["verdict"] == "fragile", headline(f)) for f in task.findings}:
-                mistakes[task.name].setdefault(mistake, []).append(grade.student)
-            if task.attention:
-                causes[grade.student, task.attention].append(task.name)
-    ranked = {
-        name: sorted(mistakes[name].items(), key=lambda m: (m[0][0], -len(m[1]), m[0][1]))
-        for name in verdicts
-    }
-    attention = [(student, ", ".join(tasks), cause) for (student, cause), tasks in causes.items()]
-    return {"verdicts": verdicts, "mistakes": ranked, "attention": attention}
+        parts = {"pages": self._pages, "code": excerpts(grades, code), **overview(grades)}
+        script = render("class.js")
+        digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+        page = render("class.html", grades=grades, script=script, digest=digest, **parts)
+        self._folder.write({**contents, "index.html": page})
 
 
 def _pages(students: Iterable[str]) -> dict[str, str]:

@@ -12,9 +12,11 @@ import psutil
 
 from ..oracle.errors import InputError
 from ..properties.core.calls import Outcome
+from ..properties.core.convention import Convention
 from ..subjects.piped import Child, Piped
 from ..subjects.processes import process_tree
 from .assignment import Task
+from .orders import orders_for
 from .sandbox import MEGABYTE, Sandbox
 
 MOST_REPLIES = 64 * MEGABYTE
@@ -48,13 +50,18 @@ def _inner_id(pid: int) -> int:
 
 
 class StudentRunner(Piped):
-    def __init__(self, sandbox: Sandbox, box: Path, file: str, task: Task) -> None:
-        orders = {
-            **task.model_dump(include={"function", "ban", "timeout"}),
-            "file": file,
-            "arguments": task.convention.arguments,
-            "call": task.call,
-        }
+    def __init__(
+        self, sandbox: Sandbox, box: Path, file: str, task: Task, convention: Convention | None
+    ) -> None:
+        """A task's reference is run before its convention is known, and so with None."""
+        results = task.returns or (
+            convention.method.returns if convention and task.reference else ()
+        )
+        orders = orders_for(task, file, list(results), reference=convention is None)
+        self._foreign = "command" in orders
+        if self._foreign:
+            sandbox = sandbox.showing(orders["command"][0])
+        self._convention, self._results = convention, results
 
         def start() -> Child:
             process = sandbox.start(box, task.memory, orders)
@@ -80,13 +87,26 @@ class StudentRunner(Piped):
         outcome = super().call(arguments, form)
         self._restarts += self._child is not child
         if time.monotonic() - began > 0.002:  # the next reading takes in the quicker calls
-            with contextlib.suppress(psutil.Error):
-                self._computed[worker.pid] = sum(worker.cpu_times()[:4])
+            for process in process_tree(worker) if self._foreign else [worker]:
+                with contextlib.suppress(psutil.Error):
+                    self._computed[process.pid] = sum(process.cpu_times()[:4])
+        if self._results and self._convention and isinstance(outcome.returned, dict):
+            outcome.returned = self._asked_for(outcome.returned, self._convention)
         self.answered |= not outcome.failure
         if outcome.failure == "raised" and outcome.detail.startswith(_LATE):
             self.refresh()
             return Outcome(failure="timeout", detail=outcome.detail.removeprefix(_LATE))
         return outcome
+
+    def _asked_for(self, returned: dict[str, Any], convention: Convention) -> dict[str, Any]:
+        """Leave out the results that the task does not ask for."""
+        names = convention.names(returned)
+        spare = {theirs for ours, theirs in names.items() if ours not in self._results}
+        if all(name in names for name in self._results):
+            spare |= set(convention.unjudged(returned))
+        if spare.issuperset(names.values()):
+            return {}
+        return {key: part for key, part in returned.items() if key not in spare}
 
     def _read_greeting(self, line: str | None) -> None:
         if line == "began":

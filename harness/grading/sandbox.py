@@ -20,7 +20,7 @@ from typing import Any
 
 import psutil
 
-from .. import oracle, subjects
+from .. import locate, oracle, subjects
 from ..oracle.errors import InputError
 from ..properties import core
 from ..subjects.launch import ONE_THREAD
@@ -38,7 +38,10 @@ _APPARMOR_COMMANDS = (
     "sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && "
     "sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict"
 )
-_SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives")
+_SYSTEM = (
+    *("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"),
+    *("/etc/R", "/etc/octave.conf"),
+)
 _PRINT_PATHS = (
     "import sys; print(sys.executable, sys.prefix, sys.base_prefix, *sys.path[1:], sep='\\n')"
 )
@@ -103,6 +106,14 @@ class Sandbox:
             env={**_environment(), "HOME": scratch, "TMPDIR": scratch},
             start_new_session=True,
         )
+
+    def showing(self, program: str) -> "Sandbox":
+        """Return the sandbox in which a program's own installation is visible too."""
+        prefix = Path(program).parents[1]
+        shown = any(Path(program).is_relative_to(path) for path in self.visible)
+        if shown or prefix == Path(prefix.anchor) or Path.home().is_relative_to(prefix):
+            return self
+        return replace(self, visible=(*self.visible, prefix))
 
     def _user(self) -> int | None:
         """Root gives each worker's students a user id that no account has."""
@@ -203,7 +214,8 @@ def _remedy(failure: str) -> str:
 
 def _environment() -> dict[str, str]:
     """None of the instructor's variables, which may hold tokens, are passed on."""
-    libraries = {name: os.environ[name] for name in {"LD_LIBRARY_PATH"} & os.environ.keys()}
+    chosen = {"LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"} & os.environ.keys()
+    libraries = {name: os.environ[name] for name in chosen}
     python = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONUSERBASE": site.getuserbase()}
     return {"PATH": "/usr/bin:/bin", **ONE_THREAD, **libraries, **python}
 
@@ -228,9 +240,10 @@ def _copy_runtime(work: Path) -> None:
     """Copy the few modules that a student's process runs to where any user can read them."""
     runtime = work / "runtime"
     for package, folder, pattern in (
-        (subjects, "subjects", "*.py"),
+        (subjects, "subjects", "*.*"),
         (core, "properties/core", "calls.py"),
-        (inside, "grading/inside", "*.py"),
+        (inside, "grading/inside", "*.*"),
+        (locate, "locate", "patching.py"),
     ):
         (target := runtime / "_lsqcert" / folder).mkdir(parents=True)
         for source in Path(package.__path__[0]).glob(pattern):

@@ -15,9 +15,10 @@ from .. import outputs
 from ..oracle.errors import InputError
 from ..reports import strict_json
 from .archives import Files
-from .assignment import Assignment, Task, new_seed
+from .assignment import LATER_TASK_KEYS, Assignment, Task, new_seed
 from .marks import Mark
 
+FIRST_RELEASE = "0.1.0"
 SCHEMA = 1
 """The version of the whole folder. ``state.json`` states it, and so does each mark."""
 
@@ -61,14 +62,28 @@ def _write(path: Path, record: _State | Mark, private: bool = False) -> None:
     outputs.write(path, text, private=private)
 
 
-def key(student: str, task: Task, seed: int, file: str, submitted: Files, python: str) -> str:
-    """Digest all that a mark depends on. Points and the rubric are not among it."""
+def keys(
+    student: str, task: Task, seed: int, file: str, submitted: Files, python: str
+) -> list[str]:
+    """Digest all that a mark depends on. Points, shares and the rubric are not among it.
+
+    A mark is kept under the first key. One that the first release made stands under the last,
+    so that upgrading lsqcert changes no score.
+    """
     contents = {name: hashlib.sha256(p.read_bytes()).hexdigest() for name, p in submitted.items()}
-    asked = task.model_dump(exclude={"points", "rubric"} | (set() if task.keys else {"keys"}))
-    facts = [student, asked, seed, file, contents, python, _versions()]
-    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:32]
+    unused = {"points", "rubric", *LATER_TASK_KEYS} | (set() if task.keys else {"keys"})
+    asked = task.model_dump(exclude=unused)
+    if task.version > 1:
+        asked["later"] = [task.adapter, task.arguments, [*(task.returns or ())], task.wanted]
+        asked["materials"] = task.materials.digests()
+    ours, numpy = _versions()
+    digests = []
+    for release in dict.fromkeys((ours, FIRST_RELEASE)):
+        facts = [student, asked, seed, file, contents, python, [release, numpy, sys.version]]
+        digests.append(hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:32])
+    return digests
 
 
 @cache
-def _versions() -> list[str]:
-    return [version("lsqcert"), version("numpy"), sys.version]
+def _versions() -> tuple[str, str]:
+    return version("lsqcert"), version("numpy")

@@ -64,6 +64,7 @@ LESSONS = {
         "Look for a global variable, a cache or a mutable default that outlives the call.",
     ),
     "does-not-load": Lesson("It does not load", "The self-check shows this before you submit."),
+    "incomplete": Lesson("A result is missing", "Return every result that the task names."),
     "banned": Lesson("It calls what the task bans", "The task is to write this step yourself."),
 }
 

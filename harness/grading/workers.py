@@ -19,11 +19,13 @@ class MarkingJob:
     seed: int
     files: Files
     file: str
+    locate: bool = True
+    """Whether to search wrong code for the faulty line."""
 
     def run(self, sandbox: Sandbox) -> Mark:
         """A fault in the grader leaves this task ungraded, and the rest of the class goes on."""
         try:
-            return mark(self.task, self.seed, self.files, self.file, sandbox)
+            return mark(self.task, self.seed, self.files, self.file, sandbox, self.locate)
         except Exception as error:
             if out_of_resources(error):
                 raise
@@ -34,8 +36,8 @@ def marked(
     jobs: Sequence[MarkingJob], sandbox: Sandbox, workers: int
 ) -> Generator[tuple[int, Mark], None, None]:
     """Yield each job's position and its mark, as they finish."""
-    for job in jobs:
-        problems(job.task, job.seed)
+    for job in {job.task.name: job for job in jobs}.values():
+        problems(job.task, job.seed, sandbox)
     if min(workers, len(jobs)) <= 1:
         yield from enumerate(job.run(sandbox) for job in jobs)
         return

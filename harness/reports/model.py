@@ -83,6 +83,8 @@ class Finding:
     """The parts of ``got`` that are off, where they are judged one by one."""
     same_as: int | None = None
     """The place of an earlier finding, if this is taken for the same fault."""
+    line: int | None = None
+    """The line at which one small edit mends it, if that was sought and found."""
 
     def fails(self, requirement: Requirement) -> bool:
         return self.verdict == "wrong" or requirement != "right"

@@ -89,7 +89,7 @@ class Problem:
     @cached_property
     def extents(self) -> dict[str, int]:
         """The length of each named axis: ``n`` rows, ``p`` columns, ``K`` outputs."""
-        return {
+        return {"n": 1} | {  # numbers alone count as one row
             axis: length
             for argument in self.method.signature(self.options)
             for axis, length in zip(

@@ -14,6 +14,7 @@ from ..core.features import FEATURES
 from ..core.numerics import norm, significant
 from ..core.problem import Arrays, Exam
 from ..core.thresholds import PRECISIONS, Class
+from .descent import fixed_descent
 from .predictions import another_answer
 
 
@@ -91,7 +92,7 @@ def constant_factor(evidence: Evidence) -> str | None:
         f"{measured:.6g}": lambda _: measured,
         "n": lambda exam: exam.problem.extents["n"],
         "1/n": lambda exam: 1 / exam.problem.extents["n"],
-        "n/(n − 1)": lambda exam: exam.problem.extents["n"] / (exam.problem.extents["n"] - 1),
+        "n/(n − 1)": lambda exam: exam.problem.extents["n"] / max(exam.problem.extents["n"] - 1, 1),
         "(n − 1)/n": lambda exam: 1 - 1 / exam.problem.extents["n"],
     }
     for name, factor in factors.items():
@@ -169,6 +170,13 @@ def _conditions(observations: Sequence[Observation]) -> Floats:
 
 def known_mistake(own: Sequence[Mistake], evidence: Evidence) -> str | None:
     """Name the first mistake that the evidence shows: one of a method's own, or one of these."""
-    mistakes = *own, rounded_output, single_precision, constant_factor, early_stopping
+    mistakes = (
+        fixed_descent,
+        *own,
+        rounded_output,
+        single_precision,
+        constant_factor,
+        early_stopping,
+    )
     with np.errstate(all="ignore"):  # a subject's answers may be of any size
         return next(filter(None, (mistake(evidence) for mistake in mistakes)), None)

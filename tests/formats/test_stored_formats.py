@@ -48,6 +48,28 @@ def test_an_assignment_and_its_overrides():
     ]
 
 
+def test_an_assignment_of_version_2():
+    read = assignment.load(V1.with_name("v2") / "assignment.yaml")
+    assert [read.is_proportional(task) for task in read.tasks] == [False, True, True]
+    assert [task.results for task in read.tasks] == [
+        ("coef",),
+        ("coef", "stderr", "p"),
+        ("w", "loss"),
+    ]
+    assert [path.name for path in read.materials] == ["course.py", "adapter.py", "solution.py"]
+    assert read.tasks[2].call == (
+        "everything(y, X, w, coef, X_new, y_new, lam, step, folds, count, number, [1, 2])"
+    )
+
+
+def test_a_mark_of_the_first_release_is_found_after_an_upgrade(monkeypatch):
+    """The digest is the one that 0.1.0 computed from the same facts."""
+    monkeypatch.setattr(store, "_versions", lambda: ("9.0", "2.0"))
+    monkeypatch.setattr(store.sys, "version", "3.11")
+    (task,) = assignment.load(V1 / "assignment.yaml").tasks
+    assert store.keys("s", task, 1, "s.py", {}, "python")[-1] == "4f6011cf2c563b66f638b4b0b0ee091f"
+
+
 def within(old, new):
     """Whether all that was stored is still there. A later lsqcert may write more."""
     if isinstance(old, dict):
@@ -99,11 +121,11 @@ def test_a_results_folder(folder):
 )
 def test_a_later_version_is_refused(folder, name, read):
     text = (path := folder / name).read_text(encoding="utf-8")
-    text = text.replace("version: 1", "novelty: 1\nversion: 2").replace(
-        '"schema": 1', '"schema": 2'
+    text = text.replace("version: 1", "novelty: 1\nversion: 9").replace(
+        '"schema": 1', '"schema": 9'
     )
     path.write_text(text, encoding="utf-8")
     with pytest.raises(
-        InputError, match=r"reads version 1, not '?2'?; a later one needs an upgrade"
+        InputError, match=r"reads version \d, not '?9'?; a later one needs an upgrade"
     ):
         read(path)

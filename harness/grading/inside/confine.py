@@ -107,6 +107,8 @@ def main(orders: dict[str, Any]) -> None:
         ceiling = resource.getrlimit(kind)[1]
         resource.setrlimit(kind, (limit if ceiling < 0 else min(limit, ceiling),) * 2)
     os.chdir(orders["scratch"])
+    if "command" in orders:
+        importlib.import_module("foreign").main(orders)
     sys.path[0] = str(Path(__file__).parents[3])
     server = importlib.import_module("_lsqcert.grading.inside.serve")
     if "private" not in orders:

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 IMPORTS = (ast.Import, ast.ImportFrom)
 _DEFINITIONS = (*IMPORTS, ast.FunctionDef, ast.ClassDef)
 
 
-def needed(statements: Sequence[ast.stmt], wanted: str) -> set[ast.stmt]:
+def needed(statements: Sequence[ast.stmt], wanted: Collection[str]) -> set[ast.stmt]:
     """Return the definitions and imports, and whatever sets a name that they come to read.
 
     >>> code = "a = 1; b = [a]; b.append(2); c = 3; print(f(c))\\ndef f(c): return b, c"
     >>> statements = ast.parse(code).body
-    >>> [statement in needed(statements, "f") for statement in statements]
+    >>> [statement in needed(statements, ["f"]) for statement in statements]
     [True, True, True, False, False, True]
     """
     nodes = {statement: list(ast.walk(statement)) for statement in statements}
@@ -32,7 +32,7 @@ def needed(statements: Sequence[ast.stmt], wanted: str) -> set[ast.stmt]:
     found = {s for s, own in nodes.items() if any(isinstance(n, _DEFINITIONS) for n in own)}
     found |= {s for s in statements if _names(s, ast.Load) & setters}
     while True:
-        read = {wanted, "sys"}.union(*map(_reads, found))
+        read = {*wanted, "sys"}.union(*map(_reads, found))
         more = {statement for statement in statements if sets[statement] & read} - found
         if not more:
             return found

@@ -33,9 +33,15 @@ class Script:
     """
 
     def __init__(
-        self, function: str, bans: Bans, begin: Callable[[str], None], skipped: Collection[str]
+        self,
+        wanted: Collection[str],
+        support: Collection[str],
+        bans: Bans,
+        begin: Callable[[str], None],
+        skipped: Collection[str],
     ) -> None:
-        self._function, self._bans, self._skipped = function.partition(".")[0], bans, skipped
+        """The ``support`` files are the instructor's: they are imported as any library is."""
+        self._wanted, self._support, self._bans, self._skipped = wanted, support, bans, skipped
         self.begin = begin
         self._root = Path.cwd()
         self._cells: set[str] = set()
@@ -70,6 +76,8 @@ class Script:
         origin = Path(spec.origin or "")
         if origin.suffix != ".py" or self._root not in origin.parents:
             return None
+        if any(origin.as_posix().endswith(f"/{name}") for name in self._support):
+            return None
         spec.loader = self  # type: ignore[assignment]
         return spec
 
@@ -92,7 +100,7 @@ class Script:
         }
         imported = {node.module for node in statements if isinstance(node, ast.ImportFrom)}
         flags = __future__.annotations.compiler_flag * ("__future__" in imported)
-        essential = needed(list(statements), self._function)
+        essential = needed(list(statements), self._wanted)
         for statement, cell in statements.items():
             # Another module may read any name of this one.
             exported = module is not self._main and isinstance(statement, ast.Assign)

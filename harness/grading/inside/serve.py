@@ -10,9 +10,10 @@ import sys
 from collections.abc import Callable
 from typing import IO, Any, NoReturn
 
+from ...locate.patching import Editable
 from ...subjects import child, wire
-from ...subjects.loading import LoadError, check_signature, function_in
-from . import quiet
+from ...subjects.loading import LoadError
+from . import interface, quiet
 from .bans import Bans
 from .script import DEMO_SECONDS, Script
 
@@ -34,6 +35,8 @@ def main(orders: dict[str, Any]) -> NoReturn:
     sys.dont_write_bytecode = True
     sys.modules["lsqcert"] = None  # type: ignore[assignment]
     quiet.prepare()
+    if orders["reference"]:
+        interface.refuse_singular_systems()
     running = mmap.mmap(-1, _PLACE)
 
     def begin(place: str) -> None:
@@ -50,10 +53,11 @@ def main(orders: dict[str, Any]) -> NoReturn:
         skipped[place] = f"it ran for over {DEMO_SECONDS} s" if late else "it ended the process"
     try:
         bans = Bans(orders["ban"])
-        script = Script(orders["function"], bans, begin, skipped)
+        script = Script(orders["wanted"], orders["support"], bans, begin, skipped)
         script.notes += [f"{place} was skipped: {cause}" for place, cause in skipped.items()]
         try:
-            fit = _function(script, orders)
+            module = script.load(orders["file"])
+            fit = Editable(vars(module), lambda: interface.function(module, orders))
         finally:
             begin("")
             script.begin = lambda _: None  # a module may yet be imported during a call
@@ -69,16 +73,6 @@ def main(orders: dict[str, Any]) -> NoReturn:
 
 def _say(replies: IO[bytes], word: str, text: str) -> None:
     replies.write(wire.message(" ".join([word, *text.split()])))
-
-
-def _function(script: Script, orders: dict[str, Any]) -> Callable[..., Any]:
-    file, name = orders["file"], orders["function"]
-    fit = function_in(script.load(file), name, file)
-    try:
-        check_signature(fit, name, orders["arguments"])
-    except LoadError:
-        raise LoadError(f"{name} cannot be called as {orders['call']}") from None
-    return fit  # type: ignore[no-any-return]
 
 
 def _watched(

@@ -11,5 +11,6 @@ rubric:
   edges: 3
   stability: 0  # raise it to charge for a right formula that loses digits
 
+# A line with a miss earns part of its points. For all or nothing, add  credit: whole
 # A task may also have, for example,  ban: [numpy.linalg.lstsq, sklearn]
 {{ tasks }}

@@ -9,6 +9,10 @@ if ! python3 -m pip --version >/dev/null 2>&1; then
     apt-get update
     DEBIAN_FRONTEND=noninteractive apt-get install -y python3-pip
 fi
+{% if packages %}
+apt-get update
+DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends {{ packages | join(" ") }}
+{% endif %}
 python3 -m pip install --quiet --no-cache-dir --target "$root/tools" 'uv>=0.8,<1'
 
 # uv takes the image's own Python if that is the right version, and downloads one if not.

@@ -103,7 +103,7 @@ def runs(monkeypatch):
     """
     calls = []
 
-    def mark(task, seed, files, file, sandbox):
+    def mark(task, seed, files, file, sandbox, locate):
         calls.append((file, seed))
         named = {"runs", "examples", "general", "edges"} & set(files[file].read_text().split())
         return Mark("wrong", file, sorted(named) or ["runs", "general"])

@@ -27,7 +27,7 @@ from lsqcert.properties import all_methods
         ("tasks: [{method: ols, ban: [numpy.linalg.lstsqq]}]", "give its full name"),
         ("tasks: [{method: ols, ban: [pinv]}]", "give its full name"),
         ("rubric: {runs: 0, examples: 0, general: 0, edges: 0}\ntasks: [{method: ols}]", "weight"),
-        ("version: 2\ntasks: [{method: ols}]", "reads version 1, not '2'"),
+        ("version: 3\ntasks: [{method: ols}]", "reads version 2, not '3'"),
         ("tasks: [{method: ols, ban: [numpy.f2py.__main__]}]", "not a public Python name"),
         ("tasks:\n\t- method: ols", "(line 2 is indented with a tab: use plain spaces)"),
         ("tasks:\n- method:\xa0ols", "(line 2 has a no-break space: use plain spaces)"),

@@ -142,7 +142,7 @@ def test_only_what_changed_or_was_named_runs_again_and_on_the_same_seed(course, 
 def test_nothing_written_holds_the_seed(course):
     course.assign(head="seed: 918273645546372819")
     course.submit({"a.py": "def fit(X, y): return X[0]"})
-    assert course.grade()["a"]["findings"][0]["counterexample"]
+    assert course.grade("--no-locate")["a"]["findings"][0]["counterexample"]
     written = [path.read_text() for path in course.out.rglob("*") if path.is_file()]
     assert len(written) == 7
     assert "918273645546372819" not in "".join([*written, course.done.output])

@@ -82,7 +82,7 @@ def graded(new_course):
             "modules/tools.py": NP + "input()\n" + FIT.replace("fit", "solve"),
         }
     )
-    course.tasks = course.grade("--jobs", "2")
+    course.tasks = course.grade("--jobs", "2", "--no-locate")
     return course
 
 
@@ -181,12 +181,14 @@ def test_slow_code_is_judged_on_what_its_time_allows(course):
 def test_a_miss_that_is_only_fragile_is_not_told_as_a_pass(course):
     course.write("a.yaml", "seed: 1\ntasks: [{method: ols, tol: 1e-6, effort: quick}]")
     course.submit({"s.py": body("return np.full(X.shape[1], 1234.5)")})
-    assert "fails on every problem" in course.grade()["s"]["findings"][0]["diagnosis"]
+    task = course.grade("--no-locate")["s"]
+    assert [line["passed"] for line in task["rubric"] if line["tried"]] == [0, 0, 0]
+    assert "is 1234, and should be" in task["findings"][0]["message"]
 
 
 def test_random_code_gets_the_same_feedback_each_time(course):
     course.submit({"s.py": body("return np.random.default_rng().normal(size=X.shape[1])")})
-    assert course.grade() == course.grade("--regrade", "s")
+    assert course.grade("--no-locate") == course.grade("--no-locate", "--regrade", "s")
 
 
 def test_the_graders_own_failure_is_not_the_students(course, monkeypatch):

@@ -1,0 +1,3 @@
+def ridge(student, X, y, lam):
+    weights, _ = student.shrunken(y, X, lam)
+    return weights

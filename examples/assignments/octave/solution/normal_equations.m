@@ -1,0 +1,3 @@
+function theta = normal_equations(X, y)
+  theta = (X' * X) \ (X' * y);
+end

@@ -1,0 +1,1 @@
+"""Finds the line at which one small edit makes wrong Python code right."""

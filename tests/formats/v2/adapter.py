@@ -1,0 +1,2 @@
+def ridge(student, X, y, lam):
+    return student.ridge(y, X, lam)

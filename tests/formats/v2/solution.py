@@ -1,0 +1,2 @@
+def everything(y, X, *others):
+    return X.T @ y, y @ y
