@@ -24,6 +24,8 @@ _IN_FORM = {
     "strided": "{0} = np.repeat({0}, 2, axis=-1)[..., ::2]",
     "read-only": "{0}.flags.writeable = False",
 }
+MOST_LISTED = 2000
+"""The most entries of an exact result that a script lists."""
 _SPELLING = {
     PYTHON: {
         "show": "print('{0} =', {0})",
@@ -33,6 +35,7 @@ _SPELLING = {
         "all": "np.all({})",
         "product": "{} @ np.reshape({}, np.shape(exact))",
         "size": "np.size({})",
+        "entry": "{0}[{1}]",
         "max": "np.nanmax({})",
         "ones": "np.ones({})",
         "beside": "np.column_stack([{}, {}])",
@@ -49,6 +52,7 @@ _SPELLING = {
         "all": "all({})",
         "product": "{} %*% matrix({}, NROW(exact))",
         "size": "length({})",
+        "entry": "{0}[{2}]",
         "max": "max({}, na.rm = TRUE)",
         "ones": "rep(1, {})",
         "beside": "cbind({}, {})",
@@ -65,6 +69,7 @@ _SPELLING = {
         "all": "all({})",
         "product": "{} * reshape({}, size(exact))",
         "size": "numel({})",
+        "entry": "{0}({2})",
         "max": "max({})",
         "ones": "ones({}, 1)",
         "beside": "[{}, {}]",
@@ -194,7 +199,12 @@ class _Writer:
         name = max(shared, key=lambda each: (each == symptom, self._overshoot(each, radii)))
         exact = expected[name]
         yield self.let("got", self.say("dense", self._part(name)))
-        yield self.about("exact", exact)
+        few = self._entries_shown(name)
+        if isinstance(few, np.ndarray):
+            (place,) = np.flatnonzero(few.ravel("C" if self.language is PYTHON else "F"))
+            yield "# Of its many entries, this one is the furthest off."
+            yield self.let("got", self.say("entry", self.say("vector", "got"), place, place + 1))
+        yield self.about("exact", exact[few])
         yield from (self.say("show", each) for each in ("got", "exact"))
         ours, theirs = (self.say("vector", each) for each in ("got", "exact"))
         size = self.say("size", "got")
@@ -209,14 +219,15 @@ class _Writer:
             allowed = self._fit_allowance()
         elif got is None or self.trial.answer is None or self._overshoot(name, radii) > 1:
             allowed = self._allowance(name, radii)
+            allowed = allowed[few] if np.ndim(allowed) else allowed
             if self._sign_is_free():
                 ours, theirs = f"abs({ours})", f"abs({theirs})"
         else:
             yield "# Right answers can differ from this one. The faulty answer was:"
-            yield self.let("faulty", got[name])
+            yield self.let("faulty", got[name][few])
             gap = self.say("max", f"abs({ours} - {self.say('vector', 'faulty')})")
             moved = f"{gap} > {1e-9 * abs(got[name]).max(initial=0.0):.1e}"
-            differs = self.say("or", f"{size} != {got[name].size}", moved)
+            differs = self.say("or", f"{size} != {got[name][few].size}", moved)
             yield self.say("assert", differs, "it gives the faulty answer")
             return
         rough = np.vectorize(lambda x: float(f"{x:.2g}"))(allowed)
@@ -225,6 +236,14 @@ class _Writer:
         yield from (self.say("show", each) for each in ("gap", "allowed"))
         within = f"gap <= {self.say('vector', 'allowed')}"
         yield self.say("assert", self.say("all", within), "more than rounding explains")
+
+    def _entries_shown(self, name: str) -> Any:
+        """Return an index of the whole result, or a mask of one entry if it is too long to list."""
+        got, exact = (self.trial.result or {}).get(name), self.exam.expected[name]
+        if got is None or got.shape != exact.shape or exact.size <= MOST_LISTED or self._misfit():
+            return ...
+        gaps = abs(abs(got) - abs(exact)) if self._sign_is_free() else abs(got - exact)
+        return np.arange(exact.size).reshape(exact.shape) == gaps.argmax()
 
     def _design(self) -> Any:
         """Return the exam's ``A``: as an expression in ``X``, if a formula built that."""

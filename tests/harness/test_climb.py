@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -178,3 +179,27 @@ def test_each_language_builds_the_same_numbers(language, command, show):
         due += [values.ravel("F") for values in data.values()]
     done = subprocess.run([*command, "\n".join(lines)], capture_output=True, text=True, check=True)
     assert np.array_equal(np.array(done.stdout.split(), float), np.concatenate(due))
+
+
+@pytest.mark.parametrize(
+    ("body", "flags"),
+    [
+        (
+            "Q, R = np.linalg.qr(X); Q[7000:] *= 1 + FAULT; return Q, R",
+            "--method qr",
+        ),
+        (
+            "A = np.sqrt(w[0])[:, None] * np.c_[X, np.ones(len(X))]\n"
+            "    return lstsq(A, np.sqrt(w[0]) * y) + FAULT * (X.shape[1] > 200 > len(X))",
+            "--method wls --intercept last",
+        ),
+    ],
+)
+def test_a_script_stays_short_and_fails_only_while_the_fault_is_there(body, flags, certify_source):
+    done = certify_source(f"FAULT = 1\ndef fit(X, y=None, *w):\n    {body}", *flags.split())
+    (script,) = (f["script"] for f in done.result["findings"] if "formula" in f["counterexample"])
+    assert len(script) < 8000
+    Path("subject.py").unlink()  # the script has a copy
+    for status in (1, 0):
+        command = [sys.executable, "-c", script.replace("FAULT = 1", f"FAULT = {status}")]
+        assert subprocess.run(command, capture_output=True).returncode == status

@@ -26,5 +26,5 @@ DANTZIG = Method(
     iterative=True,
     made_for_wide=True,
     complete=problems.with_bound,
-    ladders=given(l1_bound, ROWS, up_to(COLUMNS, columns=33), OUTPUTS, up_to(WIDTH, columns=61)),
+    ladders=given(l1_bound, ROWS, up_to(COLUMNS, columns=33), OUTPUTS, up_to(WIDTH, columns=17)),
 )
