@@ -1,6 +1,9 @@
 """Time and peak memory of ``lsqcert solve`` on large files, which are made and then deleted.
 
 python benchmarks/scale.py [--rows 1000000 10000000] [--columns 20] [--format parquet|csv]
+                           [--decimals 6] [--alone]
+
+Beside each it times pandas' reader and statsmodels' fit, with its standard errors.
 """
 
 import argparse
@@ -14,10 +17,18 @@ from tempfile import TemporaryDirectory
 
 GROUP_ROWS = 2**20
 """The size of a row group that Arrow writes by default."""
+RIVAL = """
+import sys, pandas
+from statsmodels.regression.linear_model import OLS
+data = getattr(pandas, "read_" + sys.argv[1].rpartition(".")[2])(sys.argv[1])
+y = data.pop("y")
+fit = OLS(y, data.assign(const=1.0)).fit()
+print(fit.params, fit.bse, fit.pvalues)
+"""
 
 
-def write(path: Path, rows: int, columns: int) -> None:
-    """Write normal floats with all 53 bits to Parquet, or with six decimals to CSV."""
+def write(path: Path, rows: int, columns: int, decimals: int) -> None:
+    """Write normal floats with all 53 bits to Parquet, or rounded to CSV."""
     import numpy as np
     import pyarrow as pa
     import pyarrow.csv
@@ -29,18 +40,19 @@ def write(path: Path, rows: int, columns: int) -> None:
         for start in range(0, rows, GROUP_ROWS):
             data = rng.standard_normal((columns + 1, min(GROUP_ROWS, rows - start)))
             data[-1] += data[:-1].sum(axis=0)
-            writer.write_table(pa.table(list(data.round(6) if text else data), schema=schema))
+            writer.write_table(
+                pa.table(list(data.round(decimals) if text else data), schema=schema)
+            )
 
 
-def measure(path: Path) -> tuple[float, float, float]:
-    """Return the seconds on the clock, the seconds of CPU and the peak megabytes of one solve."""
+def measure(*words: str) -> tuple[float, float, float]:
+    """Return the seconds on the clock, the seconds of CPU and the peak megabytes of one run."""
     start = time.perf_counter()
-    command = [sys.executable, "-m", "lsqcert", "solve", str(path), "--y", "y"]
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    child = subprocess.Popen([sys.executable, *words], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
-        sys.exit("solve failed")
+        sys.exit("a run failed")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak / 1e6
 
@@ -50,16 +62,22 @@ def main() -> None:
     parser.add_argument("--rows", type=int, nargs="+", default=[10**6, 10**7])
     parser.add_argument("--columns", type=int, default=20)
     parser.add_argument("--format", choices=["parquet", "csv"], default="parquet")
+    parser.add_argument("--decimals", type=int, default=6, help="in a CSV; 20 keeps all digits")
+    parser.add_argument("--alone", action="store_true", help="without pandas, which loads the file")
     given = parser.parse_args()
-    print("| File | Size | Clock | CPU | Peak memory |\n|---|---|---|---|---|")
+    print("| File | Size | Program | Clock | CPU | Peak memory |\n|---|---|---|---|---|---|")
     for rows in given.rows:
         with TemporaryDirectory() as folder:
             path = Path(folder, f"table.{given.format}")
             with ProcessPoolExecutor(1) as pool:  # a child's peak starts at its parent's
-                pool.submit(write, path, rows, given.columns).result()
-            clock, cpu, peak = measure(path)
+                pool.submit(write, path, rows, given.columns, given.decimals).result()
             name, size = f"{rows:,}×{given.columns} {given.format}", path.stat().st_size / 1e6
-            print(f"| {name} | {size:,.0f} MB | {clock:.1f} s | {cpu:.1f} s | {peak:.0f} MB |")
+            programs = {"lsqcert": ["-m", "lsqcert", "solve", str(path), "--y", "y"]}
+            programs |= {} if given.alone else {"pandas, statsmodels": ["-c", RIVAL, str(path)]}
+            for program, words in programs.items():
+                clock, cpu, peak = measure(*words)
+                figures = f"{clock:.1f} s | {cpu:.1f} s | {peak:.0f} MB"
+                print(f"| {name} | {size:,.0f} MB | {program} | {figures} |")
 
 
 if __name__ == "__main__":

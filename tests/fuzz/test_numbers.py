@@ -71,6 +71,23 @@ def test_damaged_cells(fuzz):
         assert found == (list(map(float, wanted)) if rounded else wanted)
 
 
+def test_short_decimals(fuzz):
+    """They are read by way of floats, which must never show."""
+    digits = st.text("0012599", min_size=1, max_size=8)
+    power = st.sampled_from(["", "", "e-3", "E+2", "e-14", "e-22", "e15", "e-324", "e-400"])
+
+    @fuzz(
+        st.lists(joined(SIGN, digits, ["", "."], digits, power), min_size=1, max_size=3),
+        150,
+        valid=True,
+    )
+    def _(texts):
+        column, _ = numbers(pa.array(texts), Notation("."), False)
+        assert [fraction(rational(value)) for value in column.values()] == list(
+            map(Fraction, texts)
+        )
+
+
 OPERATORS = {"+": (operator.add, 1), "-": (operator.sub, 1), "*": (operator.mul, 2)}
 OPERATORS["/"] = operator.truediv, 2
 

@@ -1,8 +1,10 @@
 """Tables and coefficients. The numbers read are those written, and no row goes unmentioned."""
 
 import csv
+import gzip
 import io
 import json
+import lzma
 import re
 import zipfile
 from decimal import Decimal
@@ -11,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -20,6 +23,7 @@ from lsqcert.oracle.exact.numbers import rational
 from lsqcert.tables.coefficients import read_coefficients
 from lsqcert.tables.fit import pose_file
 from lsqcert.tables.formats import naming
+from lsqcert.tables.sources import plain_file
 from lsqcert.tables.table import Reading
 
 NUMBERS = st.builds(
@@ -166,6 +170,79 @@ def test_binary_tables(fuzz, name):
             assert len(rows) == sum(map(len, pq.ParquetFile(path).iter_batches(use_threads=False)))
 
 
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
+@pytest.mark.parametrize("name", ["a.gz", "a.xz", "a.zip", "a.dta"])
+def test_packed_tables(fuzz, name):
+    frame = pd.DataFrame(np.array(ROWS, float), columns=["a", "b", "y"])
+    text = frame.to_csv(index=False).encode()
+    frame.to_stata("a.dta", write_index=False, version=118, time_stamp=pd.Timestamp(0))
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.writestr(zipfile.ZipInfo("a.csv"), text, zipfile.ZIP_DEFLATED)
+    packed = {"a.gz": gzip.compress(text, mtime=0), "a.xz": lzma.compress(text)}
+    whole = packed.get(name) or Path(name).read_bytes()
+
+    @fuzz(st.just(whole) | fuzz.edited([whole]), 40)
+    def _(content):
+        with plain_file(fuzz.file(name, content)) as plain:
+            rows, notes = read(plain, y=["y"])
+        if name != "a.dta":  # the others have checksums
+            assert rows == ROWS
+        elif not notes:
+            assert len(rows) == len(pd.read_stata(name, convert_categoricals=False))
+
+
+def test_categories_and_gaps(fuzz):
+    cell = st.sampled_from(["1", "2.5", "-3", "NA", ""])
+    label = st.sampled_from(["a", "a", " b", "b", "None", "é", "NA", "7"])
+
+    @fuzz(st.lists(st.tuples(label, cell), min_size=4, max_size=12), 80)
+    def _(given):
+        text = "g,x,y\n" + "".join(f"{g},{x},{i}\n" for i, (g, x) in enumerate(given))
+        rows, notes = read(fuzz.file("a.csv", text), y=["y"])
+        kept = [
+            (g.strip(), x, i) for i, (g, x) in enumerate(given) if {g, x}.isdisjoint(["NA", ""])
+        ]
+        levels = sorted({g for g, _, _ in kept})
+        assert levels == ["7"] or "7" not in levels
+        coded = {g: [7] if g == "7" else [g == level for level in levels[1:]] for g in levels}
+        assert rows == [[*coded[g], Fraction(x), i] for g, x, i in kept]
+        assert bool(notes) == (len(kept) < len(given))
+
+
+FORMULA_DATA = "a,a b,a_b,g,y\n" + "".join(
+    f"{i}.5,{i * i},-{i}.25,{'pqr'[i % 3]},{i}\n" for i in range(6)
+)
+
+
+def test_arithmetic_in_a_formula(fuzz):
+    def larger(inner):
+        forms = st.sampled_from(["({} + {})", "({} - {})", "{} * {}", "-{}", "({})^2", "{} / 4"])
+        return st.builds(str.format, forms, inner, inner)
+
+    atoms = st.sampled_from(["a", "`a b`", "a_b", "0.25"])
+
+    @fuzz(st.recursive(atoms, larger, max_leaves=4), 50, valid=True)
+    def _(text):
+        rows, _ = read(fuzz.file("a.csv", FORMULA_DATA), formula=f"y ~ I({text})")
+        python = text.replace("`a b`", "c").replace("^", "**").replace("0.25", "q")
+        for row, line in zip(rows, FORMULA_DATA.splitlines()[1:], strict=True):
+            names = dict(zip(["a", "c", "a_b"], map(Fraction, line.split(",")[:3]), strict=True))
+            assert row[0] == eval(python, names | {"q": Fraction(1, 4)})
+
+
+def test_damaged_formulas(fuzz):
+    formulas = [
+        "y ~ . - a + a:g",
+        "y ~ (a + `a b` + g)^2 - 1",
+        "y ~ C(g, Treatment('q')) / I(a^2 - 1)",
+    ]
+
+    @fuzz(fuzz.edited(formulas, ["~", "C(", "I(", "**", "%in%", " + 0", "{a}", "y"]), 150)
+    def _(formula):
+        rows, _ = read(fuzz.file("a.csv", FORMULA_DATA), formula=formula)
+        assert len(rows) == 6
+
+
 NAMES = ["(Intercept)", "a", "b c"]
 
 
@@ -175,7 +252,10 @@ def printouts(draw):
     delimiter = draw(st.sampled_from(",;\t|"))
     mark, spell = spelled(draw)
     pairs = draw(st.permutations(list(zip(NAMES, map(spell, values), strict=True))))
-    layout = draw(st.sampled_from(["table", "across", "typed", "column", "json"]))
+    layout = draw(st.sampled_from(["table", "across", "typed", "column", "json", "arrays"]))
+    if layout == "arrays":
+        printed = [str(values[0]), f"[{values[1]} {values[2]}]"]
+        return " ".join(draw(st.permutations(printed))), "point", values
     if layout == "json":
         return json.dumps(dict(zip(NAMES, map(float, values), strict=True))), "point", values
     if layout == "column":

@@ -17,6 +17,7 @@ import sympy
 from lsqcert import oracle
 from lsqcert.oracle.rows import blocks
 from lsqcert.properties import all_methods
+from lsqcert.properties.generate.deck import deal, recipes_for
 from lsqcert.tables import cells, delimited
 from lsqcert.tables.notation import Notation
 
@@ -234,41 +235,30 @@ def test_a_p_value_too_small_to_write(solve):
     assert (report["decimal"]["p"]["x"], report["p"]["x"]) == ("<1e-10000", 0)
 
 
-SETTINGS = {"k": 1, "steps": 3, "degree": 2, "a": 3, "q": 2, "nu": 1, "lam2": 0.25}
-SETTINGS |= {
-    "groups": [1, 1, 2],
-    "lambdas": [2, 1],
-    "V": np.eye(12) + 1,
-}
-SETTINGS |= dict.fromkeys(["S", "Sigma"], np.eye(2) + 1)
-
-
 @pytest.mark.parametrize("method", all_methods().values(), ids=lambda method: method.name)
-def test_every_method_gives_the_oracles_answer(solve, rents, method):
-    names, *rows = grid(rents)
-    table, flags, args = np.array(rows), ["--method", method.name], {}
-    many = method.implies.get("outputs") == "many"
+def test_every_method_gives_the_oracles_answer(solve, method):
     options = method.options(intercept="first" if "intercept" in method.accepts else None)
-    x = [0] if method.arguments[0].axes == ("n",) else [0, 1] if many else [0, 1, 2]
-    if options.weights:
-        x, args["w"], flags = x[:2], table[:, 2], [*flags, "--weights", "age"]
-    for argument in method.arguments:
-        if argument is method.arguments[0]:
-            args[argument.name] = table[:, x if len(argument.axes) == 2 else 0]
-            flags += ["--x", ",".join(names[j] for j in x)]
-        elif argument.axes == ("n", "K"):
-            args[argument.name] = table[:, 2:] if many else table[:, 3]
-            flags += ["--y", "age,rent" if many else "rent"]
+    problems = deal(method, options, recipes_for(method, options)[0], seed=0, scale=0.1)
+    args = min(problems, key=lambda problem: problem.size).args
+    flags, columns = ["--method", method.name, "--float64"], {}
+    for argument in method.signature(options):
+        values = args[argument.name]
+        role = {method.arguments[0].name: "--x", "y": "--y", "w": "--weights"}.get(argument.name)
+        if role:
+            own = {f"{argument.name}{j}": c for j, c in enumerate(np.atleast_2d(values.T).tolist())}
+            columns, flags = columns | own, [*flags, role, ",".join(own)]
         else:
-            value = args[argument.name] = SETTINGS.get(argument.name, 0.5)
-            text = ";".join(",".join(map(str, row)) for row in np.atleast_2d(value))
+            text = ";".join(",".join(map(str, row)) for row in np.atleast_2d(values).tolist())
             flags += ["--set", f"{argument.name}={text}"]
+    data = "\n".join(
+        ",".join(map(str, row)) for row in [columns, *zip(*columns.values(), strict=True)]
+    )
 
     def unnamed(item):
         items = item.values() if isinstance(item, dict) else item
         return list(map(unnamed, items)) if isinstance(item, dict | list) else item
 
-    report, answer = solve(rents, *flags), method.solve(args, options)
+    report, answer = solve(data, *flags), method.solve(args, options)
     for name in method.returns:
         assert unnamed(report[name]) == np.asarray(getattr(answer, name), float).tolist()
 
