@@ -5,7 +5,7 @@ are compared only where rounding cannot explain a change, and rates only beyond 
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from . import old_baseline
@@ -14,6 +14,8 @@ from .wording import PLACES, SYMPTOMS, listed, title
 
 ERROR_FACTOR = 10
 """How far a quantile of the error may rise. Other kernels and decks move it by less."""
+REAL_UNITS_FACTOR = 100
+"""The same in real units, where the problems are fewer and less alike."""
 MAX_SHARE_CHANGE = 0.3
 """How far the share of problems solved may fall, or the share that fail by rounding may rise."""
 SIGNIFICANCE = 1e-4
@@ -128,15 +130,16 @@ def _new_faults(now: Result, then: Result) -> Iterator[str]:
         if (first.regime, first.symptom) in cells and not is_graver(now, then):
             continue
         graver = [f for f in fault if worst([f.verdict, then.verdict]) != then.verdict]
-        failures = 0
+        failures = Counter[str]()  # by regime: one problem may show several symptoms
         for finding in graver or [f for f in fault if f.symptom not in symptoms]:
             counts = now.failure_counts.get(IN_REGIME + finding.regime)
             if counts and finding.regime in posed:
-                failures += min(finding.failures, counts.symptoms.get(finding.symptom, 0))
+                shown = min(finding.failures, counts.symptoms.get(finding.symptom, 0))
+                failures[finding.regime] = max(failures[finding.regime], shown)
         by_state = first.kind in ("changes-input", "depends-on-history") and first.kind not in kinds
         by_form = first.regime == "forms" and first.kind in ("wrong-answer", "crash")
         by_form &= "forms" in posed and (first.regime, first.symptom) not in cells
-        if failures >= MIN_FAILURES or by_state or by_form:
+        if failures.total() >= MIN_FAILURES or by_state or by_form:
             yield f"there is a new fault: {title(fault, now)}."
 
 
@@ -189,8 +192,9 @@ def _accuracy(now: Result, then: Result) -> Iterator[str]:
             if name in old.quantiles
         ]
         rise, name = max(rises, default=(0, ""))
-        if rise > ERROR_FACTOR:
+        factor = REAL_UNITS_FACTOR if class_ == "real-units" else ERROR_FACTOR
+        if rise > factor:
             yield (
                 f"accuracy has dropped: the {name} of the error on {class_} problems is "
-                f"{rise:,.0f} times what it was, where rounding explains {ERROR_FACTOR}."
+                f"{rise:,.0f} times what it was, where rounding explains {factor}."
             )

@@ -111,7 +111,7 @@ def test_junit_and_markdown_keep_a_subjects_words_as_text(certify_source, tmp_pa
 
 def test_an_update_says_what_it_made_worse(certify_source, stored):
     source = "def fit(X, y): return np.linalg.pinv(X) @ y"
-    done = certify_source(source, *BASELINE, "--update-baseline")
+    done = certify_source(source, *BASELINE, "--update-baseline", "--require=right")
     assert done.exit_code == 0
     assert "makes the baseline WORSE: the stability was normwise" in done.stdout
     assert "WORSE" not in certify_source(source, *BASELINE, "--update-baseline").stdout
