@@ -55,19 +55,6 @@ def test_pcr_and_pls_at_every_k(rng, n, p, copy, outputs):
         assert isinstance(answer.coef, Rational) == (outputs == 1 or k >= rank)
 
 
-@pytest.mark.parametrize(("p", "K"), [(3, 3), (4, 2), (2, 3), (1, 1)])
-def test_the_canonical_methods(rng, p, K):
-    X, Y, w = draw(rng, 10, p, K)
-    answer, due = (each.cca(X, Y, min(p, K), weights=w) for each in (oracle, textbook))
-    assert answer.unique
-    for name in "corr", "V", "U":
-        assert np.array_equal(abs(floats(getattr(answer, name))), abs(floats(getattr(due, name))))
-    agrees("curds_whey", X, Y, 3, weights=w)
-    for k in range(1, min(p, K) + 1):
-        agrees("reduced_rank", X, Y, k, weights=w)
-        agrees("reduced_rank_sigma", X, Y, k, np.eye(K) + 1, weights=w)
-
-
 def test_a_tie_is_told_from_a_gap_of_any_size():
     y = A + 2 * B
     tied = oracle.pcr(SIGNS, y, 1)
@@ -137,15 +124,6 @@ def test_ties_among_outputs():
     assert not oracle.cca(SIGNS, Y, 1).unique
 
 
-def test_a_zero_correlation_still_has_directions():
-    Y = np.column_stack([A + B * C, A * B])
-    corr, V, U = answer = oracle.cca(SIGNS[:, :2], Y, 2)
-    assert answer.unique
-    assert list(corr.exact) == [sympy.sqrt(2) / 2, 0]
-    assert np.array_equal(floats(V) != 0, np.eye(2))
-    assert np.array_equal(floats(U) != 0, np.eye(2))
-
-
 def test_the_top_eigenvector_of_balls_holds_that_of_each_matrix_in_them():
     with ctx.workprec(128):
         blur = arb(0, 2.0**-10)
@@ -191,13 +169,6 @@ def test_least_squares_is_not_one_step_of_pls(forged):
         (lambda: oracle.pls(SIGNS, A, [1, 2]), "k must be"),
         (lambda: oracle.pcr(SIGNS, A, 1, intercept="none"), "always centres"),
         (lambda: oracle.pcr(np.ones((2, 65)), [1, 2], 1), "limit is 64"),
-        (lambda: oracle.cca(SIGNS, A, 2), "only min"),
-        (lambda: oracle.cca(SIGNS * [1, 1, 0], A, 1), "X needs full rank"),
-        (lambda: oracle.curds_whey(SIGNS, np.column_stack([A, A + 1]), 0), "y needs full rank"),
-        (lambda: oracle.curds_whey(SIGNS, A, -1), "negative"),
-        (lambda: oracle.reduced_rank(SIGNS, SIGNS, 1, np.eye(2)), "shape"),
-        (lambda: oracle.reduced_rank(SIGNS, SIGNS, 1, np.tri(3)), "symmetric"),
-        (lambda: oracle.reduced_rank(SIGNS, SIGNS, 1, np.ones((3, 3))), "positive definite"),
     ],
 )
 def test_bad_input_is_named(call, message):

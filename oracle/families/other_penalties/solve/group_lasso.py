@@ -5,6 +5,7 @@ zero unless ``rᵀM_g r = λ²``. So if one ``M`` is a combination of others, wi
 up to 1, the groups can tie for any ``y``. Duplicated columns do that. Such a group is left at zero.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -18,7 +19,7 @@ from ....algorithms.roots import FIRST_BITS, Root, descend, middle
 from ....enclosures.minimisers import enclose_group_lasso
 from ....errors import UndecidedError
 from ....exact.derived import derived
-from ....exact.linalg import identity, product, rank_up_to, solve, zeros
+from ....exact.linalg import identity, product, solve, zeros
 from ....exact.numbers import Array, rational
 from ....exact.values import Rational, Value, dyadic, elementwise, length
 from ....rows.data import Data
@@ -51,22 +52,30 @@ class _Part:
         b[singles] = lasso.slopes.entries()
         if exact := self._if_optimal(b):
             return exact
-        singular = rank_up_to(G, len(G)) < len(G)
-        held = self._held_at_zero() if singular and self.positive else np.zeros(len(G), bool)
-        tied = self._tied_groups(held) if singular else {}
-        try:
-            slopes = self._enclose([block for g, block in enumerate(blocks) if g not in tied])
-        except UndecidedError:  # groups may also tie by chance, for this y alone
-            if exact := self._if_optimal(self._from_rational_pulls()):
-                return exact
-            raise
+        held = np.zeros(len(c), bool)
+        K = self._inner_products(held)
+        with suppress(UndecidedError):
+            return self._without(_copies(K), held)
+        with ctx.workprec(2 * FIRST_BITS):  # other ties are seen only near a minimiser
+            b = descend(G, c, Groups(blocks, self.lam), self.positive, middle(0 * c))
+            pulls = c - G @ b
+            t = np.array([dyadic((length(b[i]) * arb(len(i)).sqrt()).mid()) for i in blocks])
+        if exact := self._if_optimal(self._with_pulls(elementwise(_short_fraction, pulls))):
+            return exact  # the groups may tie by chance, for this y alone
+        held = (pulls < -self.lam / 2**60) & self.positive
+        return self._without(_combinations(self._inner_products(held), t), held)
+
+    def _without(self, tied: dict[int, Array], held: Array) -> Part:
+        """Leave the tied groups at zero. Each has its ``M`` as a combination of the others."""
+        blocks = self.blocks
+        slopes = self._enclose([block for g, block in enumerate(blocks) if g not in tied])
         balls = slopes.entries(FIRST_BITS)
         # Only short binary fractions can lie halfway between two floats, and defeat rounding.
         if exact := self._if_optimal(elementwise(_shortened, balls)):
             return exact
         active = np.array([(balls[block] != 0).any() for block in blocks])
         idle = np.array([(balls[block] == 0).all() for block in blocks])
-        signs_hold = ((c[held] - G[held] @ balls) < 0).all()
+        signs_hold = ((self.c[held] - self.G[held] @ balls) < 0).all()
         if not (signs_hold and all(active[mix < 0].all() for mix in tied.values())):
             raise UndecidedError("lam is too near a knot of groups that tie")
         return Part(slopes, unique=all(idle[mix > 0].any() for mix in tied.values()))
@@ -96,51 +105,18 @@ class _Part:
             return None
         return Part(Rational(b), is_unique(*programme, t))
 
-    def _held_at_zero(self) -> Array:
-        """Mark the columns that seem to pull against ``b ≥ 0``. They add nothing to an ``M``."""
-        with ctx.workprec(2 * FIRST_BITS):
-            held: Array = self.c - self.G @ self._descend(self.blocks) < -self.lam / 2**60
-        return held
-
-    def _tied_groups(self, held: Array) -> dict[int, Array]:
-        """Return the groups to leave at zero, each with its ``M`` as a combination of the rest."""
-        G, count = self.G, len(self.blocks)
-        squares, shares = G * G, zeros(len(G), count)
+    def _inner_products(self, held: Array) -> Array:
+        """Return those of the ``M``, without the columns that ``b ≥ 0`` holds at zero."""
+        G = self.G
+        squares, shares = G * G, zeros(len(G), len(self.blocks))
         if self.positive:  # (xᵀr)₊² is a multiple of another such only if the columns are parallel
             squares[(G < 0) | (squares != np.outer(G.diagonal(), G.diagonal()))] = fmpq(0)
         for g, block in enumerate(self.blocks):
             shares[block[~held[block]], g] = fmpq(1, len(block))
-        K = product(shares.T, product(squares, shares))  # the inner products of the M
-        first = {tuple(row): g for g, row in reversed(list(enumerate(K)))}
-        units, distinct = identity(count), sorted(first.values())
-        tied = {g: units[first[tuple(row)]] for g, row in enumerate(K) if g not in distinct}
-        if rank_up_to(K, len(distinct)) < len(distinct) and (basis := self._vertex(K, distinct)):
-            mixes = zeros(count, count)
-            mixes[basis] = solve(K[np.ix_(basis, basis)], K[basis])
-            for g, mix in enumerate(mixes.T):
-                if g not in basis and mix.sum() == 1 and K[g] @ mix == K[g, g]:
-                    tied[g] = mix
-        return tied
+        return product(shares.T, product(squares, shares))
 
-    def _vertex(self, K: Array, distinct: list[int]) -> list[int]:
-        """Return groups with independent ``M`` that seem to give the fit by themselves."""
-        with ctx.workprec(2 * FIRST_BITS):
-            b = self._descend([self.blocks[g] for g in distinct])
-            t = np.array([dyadic((length(b[i]) * arb(len(i)).sqrt()).mid()) for i in self.blocks])
-        used = np.flatnonzero(t)
-        K, everywhere = K[np.ix_(used, used)], np.full(len(used), True)
-        basis: list[int] = used[
-            minimise(K, K @ t[used], zeros(len(used)), everywhere) != 0
-        ].tolist()
-        return basis
-
-    def _descend(self, blocks: list[Array]) -> Array:
-        return descend(self.G, self.c, Groups(blocks, self.lam), self.positive, middle(0 * self.c))
-
-    def _from_rational_pulls(self) -> Array:
-        """Guess that ``Xᵀr``, which all minimisers share, is short fractions."""
-        with ctx.workprec(2 * FIRST_BITS):
-            pulls = elementwise(_short_fraction, self.c - self.G @ self._descend(self.blocks))
+    def _with_pulls(self, pulls: Array) -> Array:
+        """Return a minimiser, if these fractions are the ``Xᵀr`` that all minimisers share."""
         U, programme = self._along(pulls)
         b: Array = U @ minimise(*programme) + zeros(len(pulls))
         return b
@@ -161,6 +137,25 @@ class _Part:
         return derived(spread, Root(search, prove, zeros(len(c))))
 
 
+def _copies(K: Array) -> dict[int, Array]:
+    """Return the groups whose ``M`` is that of an earlier one."""
+    rows, units = K.tolist(), identity(len(K))
+    return {g: units[rows.index(row)] for g, row in enumerate(rows) if rows.index(row) < g}
+
+
+def _combinations(K: Array, t: Array) -> dict[int, Array]:
+    """Write ``Σ t_g M_g`` with independent ``M``. Return the groups that tie with those."""
+    used, mixes = np.flatnonzero(t), zeros(*K.shape)
+    among = K[np.ix_(used, used)]
+    basis = used[minimise(among, among @ t[used], zeros(len(used)), t[used] > 0) != 0]
+    mixes[basis] = solve(K[np.ix_(basis, basis)], K[basis])
+    return {
+        g: mix
+        for g, mix in enumerate(mixes.T)
+        if g not in basis and mix.sum() == 1 and K[g] @ mix == K[g, g]
+    }
+
+
 def _shortened(ball: arb | fmpq) -> fmpq:
     """Round to about 100 bits, or to zero if the ball holds it."""
     if isinstance(ball, fmpq) or ball.contains(0):
@@ -171,5 +166,5 @@ def _shortened(ball: arb | fmpq) -> fmpq:
 
 
 def _short_fraction(ball: arb) -> fmpq:
-    middle = dyadic(ball.mid())
-    return rational(Fraction(int(middle.p), int(middle.q)).limit_denominator(2**80))
+    point = dyadic(ball.mid())
+    return rational(Fraction(int(point.p), int(point.q)).limit_denominator(2**80))
