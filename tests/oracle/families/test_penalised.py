@@ -173,3 +173,15 @@ def test_the_checkers_refuse_a_hair(monkeypatch):
     monkeypatch.setattr(convex, "minimise", lambda *arguments: right(*arguments) + hair)
     with pytest.raises(ProofError):
         _ = oracle.lasso(L, Y, 1).coef
+
+
+def test_slopes_may_be_negative_by_default():
+    for method, *rest in (
+        (oracle.ridge, 1),
+        (oracle.lasso, 1),
+        (oracle.elastic_net, 1, 1),
+        (oracle.relaxed_lasso, 1, 0),
+        (oracle.adaptive_lasso, 1, 1),
+    ):
+        assert float(method([1], [-3], *rest).coef) < 0
+    assert oracle.lasso_grid([1], [-3], [1]).coefs == [[-2]]

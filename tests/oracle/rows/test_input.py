@@ -194,3 +194,11 @@ def test_bad_digits(digits):
     for call in (THIRDS.mpmath, lambda digits: householder([1], [1], digits=digits)):
         with pytest.raises(InputError, match="digits must be a whole number from 1 to 10000"):
             call(digits)
+
+
+@pytest.mark.parametrize("intercept", ["none", "first", "last"])
+@pytest.mark.parametrize("outputs", [1, 2, 3])
+def test_the_data_of_an_answer_are_the_callers(intercept, outputs, rng):
+    X, Y = rng.normal(size=(5, 3)), rng.normal(size=(5, outputs))
+    data = ols(X, Y, intercept=intercept).data
+    assert (data.X.tolist(), data.Y.tolist()) == (X.tolist(), Y.tolist())
