@@ -315,7 +315,8 @@ def fails(mutant: Mutant, tests: str) -> bool:
     def run() -> bool:
         install(mutant)
         files = [str(TESTS / name) for name in tests.split()]
-        return pytest.main(["-xq", "--tb=no", "-p", "no:cacheprovider", *files]) == 1
+        status = pytest.main(["-xq", "--tb=no", "-p", "no:cacheprovider", *files])
+        return status in (1, 2)  # a test failed, or its module did while it was collected
 
     try:
         return in_child(run, seconds=60)
