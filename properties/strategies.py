@@ -24,7 +24,7 @@ ENTRIES = st.sampled_from([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 7, 0.5, -0.5, 1
 """Small numbers whose sums and products are exact in floats."""
 _WEIGHTS = st.sampled_from([1, 2, 0, 3, 4, 0.5, 0.25, 9])
 _MULTIPLES = st.sampled_from([1, 0, -1, 2])
-_ONE_IN_FOUR = st.sampled_from([False, False, False, True])
+_RANKS: st.SearchStrategy[Rank] = st.sampled_from(["any", "any", "any", "deficient", "deficient"])
 _STEPS = 255
 """Knobs are drawn as integers, which spread evenly where Hypothesis's floats seek extremes."""
 _TURNS = st.integers(0, _STEPS)
@@ -100,21 +100,24 @@ def problems(
     @st.composite
     def small(draw: st.DrawFn) -> Problem:
         turned, p, K = draw(knobs()), draw(st.integers(1, widest)), draw(st.integers(1, outputs))
-        dependent = draw(_ONE_IN_FOUR) if rank == "any" else rank == "deficient"
+        own_rank = draw(_RANKS) if rank == "any" else rank
+        if turned.spectrum and rank != "deficient":  # it needs two singular values to spread
+            own_rank, p = "full", max(p, min(2, widest))
         j = draw(st.integers(0, widest - 1)) % p
         multiples = np.array([draw(_MULTIPLES) for _ in range(widest + chosen.ones)], float)
         seed, order = draw(st.integers(0, 255)), draw(_ORDERS)
         whole_penalties = not draw(st.integers(0, 3))
-        least = p + chosen.ones if rank == "full" else 1
+        least = p + chosen.ones if own_rank == "full" else 1
         n = max(least, draw(st.integers(2, max(2, max_rows))))
         table = np.array([draw(row) for _ in range(n)], float)
         X, Y, w = table[:, :p], table[:, widest : widest + K], _with_positive(table[:, -1], least)
-        X = _independent(X, chosen, w) if rank == "full" else X
+        X = _independent(X, chosen, w) if own_rank == "full" else X
 
         def posed(settings: Knobs) -> Problem:
             source = Draw(np.random.default_rng(seed), chosen)
             design, y, weights = settings.apply(source, X, Y, w)
-            design = _dependent(design, chosen, j, multiples) if dependent else design
+            if own_rank == "deficient":
+                design = _dependent(design, chosen, j, multiples)
             data = {"X": design, "y": y if chosen.outputs == "many" else y[:, 0], "w": weights}
             problem = record.drawn(source, data, "law")
             whole = {name: np.ceil(problem[name]) for name in problem.penalties if whole_penalties}

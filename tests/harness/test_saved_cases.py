@@ -1,5 +1,7 @@
 """``--save-cases`` keeps counterexamples as cases, and later runs try them first."""
 
+import os
+
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -131,3 +133,11 @@ def test_a_bad_folder_is_refused_before_the_run(tmp_path):
     with pytest.raises(InputError, match="two outputs"):
         lsqcert.certify(pytest.fail, "ols", save_cases=tmp_path / "a", json=tmp_path / "a")
     assert contents(tmp_path) == {"notes.txt": b"mine"}
+
+
+def test_cases_that_end_the_run_early_still_give_a_verdict(result, tmp_path):
+    for last in range(10):
+        saving(pose("ols", X=[[1, 1], [2, 2]], y=[1, last]), result, tmp_path)
+    report = lsqcert.certify(lambda X, y: os._exit(1), "ols", effort="quick", cases=tmp_path)
+    assert report.verdict == "fragile"
+    assert any("ended early" in note for note in report.results[0].notes)
