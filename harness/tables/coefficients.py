@@ -15,8 +15,9 @@ import pyarrow as pa
 from ..cases.files import folded
 from ..oracle.errors import InputError
 from .aliases import aliases_of
+from .dialects import as_table, estimator_values
 from .notation import MARKS, CellError, Notation, looks_numeric, shown_by
-from .printouts import TITLES, printout, without_asides
+from .printouts import TITLES, printout
 from .selection import INTERCEPT
 from .table import Reading, counted
 
@@ -24,7 +25,7 @@ _ABSENT = ("na", "nan", "null", "none", "omitted", "aliased")
 _BREAKS = re.compile(r"""[\s;|│=:()\[\]{}*&`\\]+|(?<![0-9])'|'(?![0-9])""")
 _NAME = "\0"
 _ERROR_TITLE = re.compile(r"(?i)\b(?:(?:std?\.?|standard)[ _.]?err(?:or)?s?\b\.?|s\.e\.|b?se\b)")
-_ARRAY = re.compile(r"\[[\[\s]*+([^\[\]]*+)\][\]\s]*+")
+
 
 Token: TypeAlias = str | int
 """A word or number as written, or the place of the coefficient that is named."""
@@ -51,12 +52,15 @@ def read_coefficients(path: Path, names: Sequence[str], reading: Reading) -> Pri
 
 def _read(text: str, names: Sequence[str], reading: Reading) -> Printed:
     aliases = aliases_of(names)
-    whole = without_asides(_estimator(text, names) or text)
+    whole = as_table(text)
     lines = _lines(_column(whole, aliases, TITLES.__contains__) or whole, aliases, reading)
     found: dict[int, str] = {}
     for layout in (_beside, _beneath, _before):
         if len(found) < len(names):
             found = max(found, _gather(layout(lines), names), key=len)
+    if all(names[j] == INTERCEPT for j in found) and (arrays := estimator_values(text, names)):
+        lines, order = [], sorted(range(len(names)), key=lambda j: names[j] != INTERCEPT)
+        found = dict(zip(order, arrays, strict=True))
     if found and (missing := [name for j, name in enumerate(names) if j not in found]):
         for first, *rest in lines:
             if isinstance(first, int) and first not in found and rest and isinstance(rest[0], str):
@@ -93,36 +97,6 @@ def _lines(text: str, aliases: dict[str, int], reading: Reading) -> list[list[To
     written = marked.strip().splitlines()  # a dot alone is the zero of glmnet's sparse matrix
     groups = bool(reading.decimal) and len(written) > 1
     return [tokens for line in written if (tokens := _tokens(line, groups))]
-
-
-def _estimator(text: str, names: Sequence[str]) -> str | None:
-    """Name a printed ``coef_`` and ``intercept_``, in either order. Return None if it is not that.
-
-    >>> _estimator("[ 2. -3.] 1.5", [INTERCEPT, "a", "b"])
-    '(Intercept) 1.5\\na 2.\\nb -3.'
-    """
-    slopes = [name for name in names if name != INTERCEPT]
-    if len(slopes) == len(names) or not 0 < text.count("[") < 5 or "{" in text:
-        return None
-
-    def numbers(piece: str) -> list[str]:
-        return [word for word in re.split(r"[\s,():=]+", piece) if looks_numeric(word)]
-
-    arrays = [found for found in _ARRAY.finditer(text) if len(numbers(found[1])) == len(slopes)]
-    for found in sorted(arrays, key=lambda found: -found[0].count("[")):
-        before, after = text[: found.start()], text[found.end() :]
-        labels = re.findall(r"(?i)intercept|coef", before)
-        if labels[-1:] and labels[-1].lower() == "intercept" and not numbers(before):
-            continue
-        rest = f"{before}\n{after}".replace("[", " ").replace("]", " ")
-        if len(others := numbers(rest)) > 1 and (titled := re.search(r"(?i)intercept.*", rest)):
-            others = numbers(titled[0])[:1] if labels else []
-        if len(others) == 1 and len(found[1].replace(",", " ").split()) == len(slopes):
-            if found[0].strip() == "[1]" and not labels:  # R's vector
-                return None
-            pairs = zip([INTERCEPT, *slopes], [*others, *numbers(found[1])], strict=True)
-            return "\n".join(map(" ".join, pairs))
-    return None
 
 
 def _errors(

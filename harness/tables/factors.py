@@ -2,6 +2,7 @@
 
 import re
 import reprlib
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -64,13 +65,7 @@ def find_factors(
         gaps = [_mask(labels[j].is_null()) if j in labels else missing(cells[j]) for j in used]
         for j, column in columns.items():
             column.add(cells[j], labels[j], ~np.any(gaps, axis=0), batch.numbers)
-    factors = {j: column.factor(notation) for j, column in columns.items()}
-    for j, factor in factors.items():
-        spellings = Counter(map(folded, factor.levels))
-        if alike := [level for level in factor.levels if spellings[folded(level)] > 1]:
-            shown = ", ".join(map(repr, alike[:6]))
-            table.note(f"In {names[j]!r} these look alike, but are different levels: {shown}.")
-    return factors
+    return {j: column.factor(notation) for j, column in columns.items()}
 
 
 class _Survey:
@@ -82,7 +77,7 @@ class _Survey:
 
     def add(self, cells: Any, labels: Any, complete: Array, numbers: Array) -> None:
         if pa.types.is_dictionary(cells.type):
-            self._stored_order |= dict.fromkeys(_labels(cells.dictionary).to_pylist())
+            self._stored_order |= dict.fromkeys(_labels(cells.dictionary).drop_null().to_pylist())
         found = labels.dictionary_encode()
         words, codes = found.dictionary.to_pylist(), found.indices.fill_null(-1).to_numpy()
         for code, first in zip(*np.unique(codes, return_index=True), strict=True):
@@ -108,9 +103,10 @@ class _Survey:
             levels = [_shortest(value) for value in ranks]
             codes = {label: ranks[value] for label, value in zip(labels, values, strict=True)}
         else:
-            order = dict.fromkeys([*self._stored_order, *labels])
-            levels = [label for label in order if label in self._counts]
-            codes = {label: k for k, label in enumerate(levels)}
+            present = set(map(_composed, labels))
+            order = dict.fromkeys([*map(_composed, self._stored_order), *sorted(present)])
+            levels = [level for level in order if level in present]
+            codes = {label: levels.index(_composed(label)) for label in labels}
         if not levels:
             raise self._refusal("has no value in a row without missing values")
         if len(levels) == 1:
@@ -128,7 +124,7 @@ class _Survey:
             raise InputError(f"row {row}, column {self._name!r}: {cause}{self._hint}")
 
     def _refuse_other_text(self, labels: list[str]) -> None:
-        """Dummies for names, dates or amounts would give a fit that nobody meant."""
+        """Dummies for names, dates, amounts or misspellings would give a fit that nobody meant."""
         example, rows = reprlib.repr(labels[0]), self._counts.total()
         units = {found and found[2].strip(" )") for found in map(_QUANTITY.fullmatch, labels)}
         if all(map(_DATE.fullmatch, labels)):
@@ -136,6 +132,14 @@ class _Survey:
         if len(units) == 1 and None not in units:
             cause = f"holds amounts with a sign or a unit, such as {example}, not plain numbers"
             raise self._refusal(cause, self._hint)
+        spellings: dict[str, str] = {}
+        for label in map(_composed, labels):
+            if (other := spellings.setdefault(folded(label).rstrip(".,;"), label)) != label:
+                raise InputError(
+                    f"the column {self._name!r} has both {reprlib.repr(other)} and "
+                    f"{reprlib.repr(label)}: spell them alike, or if they are different "
+                    f"categories, write {_declaration(self._name)} in --formula"
+                )
         if 2 * sum(count == 1 for count in self._counts.values()) > rows:
             cause = f"looks like names: it has {len(labels):,} values in {counted(rows, 'row')}"
             raise self._refusal(cause, self._hint)
@@ -159,8 +163,16 @@ class _Survey:
 
 
 def categories_hint(name: str) -> str:
-    written = name if name.isidentifier() else f"`{name}`"
-    return f"; if it holds categories, write C({written}) in --formula"
+    return f"; if it holds categories, write {_declaration(name)} in --formula"
+
+
+def _declaration(name: str) -> str:
+    return f"C({name})" if name.isidentifier() else f"C(`{name}`)"
+
+
+def _composed(label: str) -> str:
+    """Unicode has two ways to write an accent, and both are the same text."""
+    return unicodedata.normalize("NFC", label)
 
 
 def _shortest(value: Decimal) -> str:

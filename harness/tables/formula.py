@@ -13,6 +13,7 @@ import pandas as pd
 from formulaic.parser import DefaultFormulaParser
 from formulaic.parser.types import Token
 
+from ..cases.files import folded
 from ..oracle.errors import InputError, unknown
 from ..oracle.rows.data import MAX_COLUMNS
 from .design import Design, dummy
@@ -68,7 +69,8 @@ class Formula:
         if not self._left or any(len(term) > 1 for term in self._left):
             raise InputError("the left of --formula must list the responses, as in y ~ a + b")
         self._used = list(dict.fromkeys(name for term in self._right for name in term))
-        x = [name for name in self._columns(self._used) if name not in y]
+        taken = {*y, *(name for name in self._names if weights and folded(name) == folded(weights))}
+        x = [name for name in self._columns(self._used) if name not in taken]
         self.selection: Selection = select(table, y, x, drop, weights)
 
     @property

@@ -1,7 +1,6 @@
 """A file of coefficients, of any kind, as lines of text."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -38,13 +37,6 @@ def printout(path: Path, reading: Reading) -> str:
     with suppress(json.JSONDecodeError, RecursionError):
         return _joined(_from_json(json.loads(text, parse_float=str, parse_int=str)))
     return click.unstyle(text)
-
-
-def without_asides(text: str) -> str:
-    """Leave out R's table of correlations, which repeats the names. Refuse a path of glmnet."""
-    if several := re.search(r"\d x (?!1 )(\d+) sparse Matrix", text):
-        raise InputError(f"it has {several[1]} columns of coefficients: print coef(fit, s = λ)")
-    return text.partition("Correlation of Coefficients:")[0]
 
 
 def _joined(lines: Iterable[str]) -> str:

@@ -40,6 +40,7 @@ Residual standard error: 0.5 on 1 degrees of freedom""",
        _cons |       1.25   .4330127     2.89""",
     "SQL": " b_c  | a | intercept\n------+---+---\n -0.5 | 1.25 | 1.25\n(1 row)\n",
     "statsmodels": "const 1.2500 0.433\nx1 1.2500 0.500\nx2 -0.5000 0.500\n",
+    "statsmodels' intervals": "coef [0.025 0.975]\nIntercept 1.25 0 9\na 1.25 0 9\nx2 -0.5 -9 9\n",
     "pandas": "0    1.25\n1    1.25\n2   -0.50\ndtype: float64\n",
     "NumPy": "array([ 1.25,  1.25, -0.5 ])",
     "JSON": '{"rows": 4, "coef": {"a": 1.25, "b c": -0.5, "(Intercept)": 1.25}}',
@@ -58,7 +59,8 @@ Residual standard error: 0.5 on 1 degrees of freedom""",
 def check(run, tmp_path):
     def check(coef, *flags, data=DATA):
         (tmp_path / "coef.txt").write_text(coef, encoding="utf-8")
-        return run("check", data, "--y", "y", "--coef", "coef.txt", *flags)
+        response = () if "--formula" in flags else ("--y", "y")
+        return run("check", data, *response, "--coef", "coef.txt", *flags)
 
     return check
 
@@ -259,3 +261,16 @@ def test_printed_standard_errors(check, form):
     assert "The standard errors are the classical ones" in check(PRINTED[form]).output
     done = check(PRINTED[form].replace(".433", ".453"))
     assert (done.exit_code, "NO CONVENTION" in done.output) == (0, True)
+
+
+def test_other_brackets_are_not_taken_for_slopes(check):
+    assert check("coef [0.025 0.975]\nIntercept 1.25 0 9\np 1 0 9\nq 1 0 9\n").exit_code == 2
+    done = check("> coef(fit)\n   [,1]\n(Intercept) 1.1667\nx 0.5\n", data="x,y\n0,1\n1,2\n2,2\n")
+    assert done.exit_code == 0
+
+
+def test_a_factor_as_stata_prints_it(check):
+    text = "   y | Coefficient\n   a |\n  1  |  1.25\n     |\n  bc | -.5\n_cons | 1.25\n"
+    data = DATA.replace("a,b c,y", "a,bc,y")
+    done = check(text, "--formula", "y ~ C(a) + bc", data=data)
+    assert done.report["given"] == {"(Intercept)": "1.25", "C(a)[T.1]": "1.25", "bc": "-.5"}

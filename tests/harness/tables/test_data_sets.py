@@ -58,7 +58,8 @@ def test_words_become_dummies(solve, monkeypatch):
     expected = solve(DUMMIES, "--y", "y")["exact"]
     assert solve(GROUPS.replace("\nb,3", "\n b ,3"), "--y", "y")["exact"] == expected
     assert solve(GROUPS, "--formula", "y ~ .")["exact"] == expected
-    assert "look alike" in solve(GROUPS.replace("\na,5", "\nA,5"), "--y", "y")["notes"][0]
+    accents = GROUPS.replace("c,4", "é,4").replace("c,1", "e\u0301,1")
+    assert solve(accents, "--y", "y")["x"] == ["g[T.b]", "g[T.é]", "x"]
 
 
 def test_rows_with_a_missing_value_are_counted_and_take_their_levels_along(solve, monkeypatch):
@@ -120,6 +121,7 @@ def test_products_are_exact(solve, form):
         ("$5 $7 $5 $7", "amounts with a sign or a unit"),
         ("5% 7.5% 5% 7.5%", "amounts with a sign or a unit"),
         ("2024-01-05 2024-01-05 2024-01-06 2024-01-06", "dates"),
+        ("a A a A", "has both 'A' and 'a': spell them alike"),
         ("a a a a", "is 'a' in every row"),
         (
             "1 2 two 2",
@@ -164,3 +166,8 @@ def test_faults_in_a_formula_are_named(run, tmp_path, formula, message):
 def test_a_formula_and_the_options_must_agree(run):
     assert "leave out --y" in run("solve", GROUPS, "--formula", "y ~ x", "--y", "y").output
     assert "contradicts" in run("solve", GROUPS, "--formula", "y ~ x", "--intercept", "none").output
+
+
+def test_the_weights_may_be_a_predictor_too(solve):
+    report = solve("x,y\n1,1\n2,4\n", "--formula", "y ~ x - 1", "--weights", "x")
+    assert report["exact"]["coef"] == {"x": "17/9"}
