@@ -15,7 +15,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "project"
 HEADER = """
 import numpy as np, lsqcert
 def right(X, y): return np.linalg.lstsq(X, y)[0]
-def fragile(X, y): return np.linalg.solve(X.T @ X, X.T @ y)
+def fragile(X, y): return np.linalg.solve(1.0 * X.T @ X, 1.0 * X.T @ y)
 """
 
 
