@@ -1,21 +1,24 @@
 """The fit behind ridge, the lasso and their kin: ``½Σ wᵢrᵢ² + Σ l1ⱼ|bⱼ| + ½·l2‖b‖²``."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from flint import fmpq
 
-from ..exact.linalg import product, solve, zeros
-from ..exact.numbers import Array, matrix
+from ..exact.linalg import entries, product, solve, zeros
+from ..exact.numbers import Array, matrix, rationals
+from ..exact.rounding import rounded
 from ..exact.values import Rational
 from ..rows.data import Data
 from ..rows.terms import Terms
 from .active_set import is_unique, minimise
-from .dual import dual_df, dual_fit, is_wide
+from .dual import counted_rows, dual_df, dual_fit, is_wide
 from .fit import LinearFit
 from .least_norm import least_norm
+
+FEWEST_TO_SCREEN = 300
+"""A sparse fit to more columns than this, and fewer rows, never forms their Gram matrix."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +50,7 @@ class ConvexSolution(LinearFit):
     @cached_property
     def rss(self) -> Rational:
         if is_wide(self.data):
-            residuals = self.residuals.entries().reshape(len(self.data.Y), -1)
-            return self._each_output(self.data.w @ residuals**2)
+            return self.rss_of_rows()
         moments, b = self.data.moments, self.slopes
         fall = (b * (2 * moments.xy - product(moments.xx, b))).sum(axis=0)
         return self._each_output(moments.yy.diagonal() - fall)
@@ -66,13 +68,41 @@ class ConvexSolution(LinearFit):
 def convex_fit(data: Data, terms: Terms) -> ConvexSolution:
     """Solve for each output. With no penalty and no constraint, choose the least norm."""
     if is_wide(data) and terms.allowed.all() and not (terms.positive or terms.l1.any()):
-        with suppress(ZeroDivisionError):
-            coef = dual_fit(data, terms.l2)[0]
-            return ConvexSolution(data, Rational(data.per_output(coef)), terms)
+        return ConvexSolution(data, Rational(data.per_output(dual_fit(data, terms.l2).coef)), terms)
     slopes = zeros(*terms.l1.shape)
     for k, allowed in enumerate(terms.allowed.T):
-        slopes[allowed, k] = shortest_or_sparse(*_programme(data, terms, k))
+        if (
+            is_wide(data)
+            and allowed.sum() > FEWEST_TO_SCREEN
+            and (terms.positive or terms.l1[allowed, k].all())
+        ):
+            slopes[:, k] = _on_working_sets(data, terms, k)
+        else:
+            slopes[allowed, k] = shortest_or_sparse(*_programme(data, terms, k))
     return ConvexSolution(data, Rational(data.per_output(data.coefficients(slopes))), terms)
+
+
+def _on_working_sets(data: Data, terms: Terms, k: int) -> Array:
+    """Solve on a few columns, and let in those that pull hardest until none beats its penalty.
+
+    Each round keeps the last one's support and lowers the objective, so no set comes twice.
+    """
+    (X, Y, w), allowed, l1 = counted_rows(data), terms.allowed[:, k], terms.l1[:, k]
+    y, transposed, b = rationals(Y[:, k]), matrix(X.T), zeros(X.shape[1])
+    while True:
+        used = b != 0
+        residuals = y - product(X[:, used], b[used, None])[:, 0]
+        if data.intercept != "none":
+            residuals = residuals - w @ residuals / w.sum()
+        pulls = entries(transposed * matrix((w * residuals)[:, None]))[:, 0]
+        gains = (pulls if terms.positive else abs(pulls)) - l1
+        if not (entering := np.flatnonzero((gains > 0) & allowed & ~used)).size:
+            return b
+        used[entering[np.argsort(-rounded(gains[entering]))[: max(len(X), used.sum())]]] = True
+        weights = None if data.weights is None else data.weights[data.weights != 0]
+        few = Data.read(X[:, used], Y[:, k], weights, data.intercept).moments
+        bounded = np.full(used.sum(), terms.positive)
+        b[used] = minimise(_shifted(few.xx, terms.l2), few.xy[:, 0], l1[used], bounded)
 
 
 def shortest_or_sparse(G: Array, c: Array, l1: Array, lower_zero: Array) -> Array:

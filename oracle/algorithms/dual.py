@@ -5,12 +5,13 @@ intercept ``c``, also ``Σa = 0``.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from flint import fmpq
 
 from ..enclosures.dual import Guess, dual_of
-from ..exact.linalg import product, solve, zeros
+from ..exact.linalg import identity, independent_columns, product, solve, zeros
 from ..exact.numbers import Array, Floats, matrix, rationals
 from ..exact.rounding import rounded
 from ..rows.blocks import MAX_LOADED
@@ -38,17 +39,38 @@ def counted_rows(data: Data) -> tuple[Array, Array, Array]:
     return data.X[counted], data.Y[counted], data.w[counted]
 
 
-def dual_fit(data: Data, l2: fmpq) -> tuple[Array, Array]:
-    """Return the coefficients and ``a``. Dependent rows and no ``l2`` raise ZeroDivisionError.
+class DualFit(NamedTuple):
+    coef: Array
+    multipliers: Array
+    """``a``, with a column for each output."""
+    rank: int
+    """That of the design, if there is no penalty."""
 
-    >>> coef, a = dual_fit(Data.read([[1, 2]], [6]), fmpq(1))
-    >>> coef.tolist(), a.tolist()
+
+def dual_fit(data: Data, l2: fmpq) -> DualFit:
+    """Find the ridge fit, or with no penalty the shortest minimiser.
+
+    >>> fit = dual_fit(Data.read([[1, 2]], [6]), fmpq(1))
+    >>> fit.coef.tolist(), fit.multipliers.tolist()
     ([[1], [2]], [[1]])
     """
     (X, Y, w), n, ones = counted_rows(data), data.n, int(data.intercept != "none")
-    right = np.vstack([rationals(Y), zeros(ones, Y.shape[1])])
-    a, intercept = np.vsplit(solve(_system(X, l2 / w, ones), right), [n])
-    return data.place(intercept, product(X.T, a)), a
+    system, Y, rank = _system(X, l2 / w, ones), rationals(Y), n
+    try:
+        a, intercept = np.vsplit(solve(system, np.vstack([Y, zeros(ones, Y.shape[1])])), [n])
+    except ZeroDivisionError:
+        a, intercept, rank = _on_dependent_rows(system[:n, :n], Y, w, ones)
+    return DualFit(data.place(intercept, product(X.T, a)), a, rank)
+
+
+def _on_dependent_rows(K: Array, Y: Array, w: Array, ones: int) -> tuple[Array, Array, int]:
+    """Fit ``a`` by least squares on independent rows of the design, given ``K = XXᵀ``."""
+    independent = independent_columns(K + ones)[0]
+    span = identity(len(K))[:, independent[ones:]]
+    span[0] -= ones  # with an intercept the first row is independent, and keeps Σa = 0
+    Z = np.hstack([zeros(len(K), ones) + 1, product(K, span)])
+    intercept, z = np.vsplit(solve(product(w * Z.T, Z), product(w * Z.T, Y)), [ones])
+    return product(span, z), intercept, len(independent)
 
 
 def dual_df(data: Data, active: Array, l2: fmpq) -> fmpq:

@@ -57,6 +57,11 @@ class LinearFit(Solution):
     def residuals(self) -> Value:
         return derived(np.subtract, Rational(self.data.per_output(self.data.Y)), self.fitted)
 
+    def rss_of_rows(self) -> Rational:
+        """Sum the squared residuals, which on wide data is quicker than the Gram matrix."""
+        residuals = self.residuals.entries().reshape(len(self.data.Y), -1)
+        return Rational(self.data.per_output(self.data.w @ residuals**2))
+
 
 def _basis_of_rows(data: Data) -> tuple[int, ...]:
     """Most often the ones and the leading columns will do, and the rest need not be read."""

@@ -136,6 +136,9 @@ class Data:
     @cached_property
     def means(self) -> Array:
         """The weighted means of the columns of ``X`` and then ``Y``. Needs an intercept."""
+        if len(self.X) < self.X.shape[1] and isinstance(self.X, np.ndarray):
+            rows = np.hstack([rationals(self.X), rationals(self.Y)])  # fewer than the Gram matrix's
+            return np.asarray(product(self.w[None] / self.w.sum(), rows)[0])
         sums = self.gram[self._ones]
         means: Array = np.concatenate([sums[self.slopes], sums[self.shape[0] :]]) / sums[self._ones]
         return means

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from flint import arb
 
+from ...checks import fits
 from ...checks.compare import entries, same, same_product
 from ...checks.matrices import is_exact, rank, times
 from ...checks.regression import Regression
@@ -18,10 +19,13 @@ def coef(problem: Regression, claim: Array, witness: Any) -> None:
     if witness.multipliers is None:
         same_product(problem.gram[:q, :q], b, problem.gram[:q, q:], "XᵀWXb = XᵀWy")
         shortest(problem, b, witness)
-    else:  # an exact fit is the shortest if the gradient of its norm is a combination of the rows
+    else:  # a minimiser is the shortest if the gradient of its norm is a combination of the rows
         rows, gradient = problem.design(problem.data.X[problem.counted]), b.copy()
         gradient[problem.ones] = 0
-        same_product(rows, b, problem.Y[problem.counted], "Xb = y")
+        residuals = problem.Y[problem.counted] - times(rows, b)
+        if residuals.any():
+            weighted = problem.w[problem.counted, None] * residuals
+            same_product(rows.T, weighted, 0 * b, "XᵀW(y − Xb) = 0")
         multipliers = witness.multipliers.entries()
         same_product(rows.T, multipliers, gradient, "b is in the span of the rows")
 
@@ -38,6 +42,8 @@ def rss(problem: Regression, claim: Array, coef: Value) -> None:
     claim = problem.outputs(claim)
     if problem.n <= problem.q and problem.rank == problem.n:
         same(claim, np.zeros(len(claim), int), "independent rows are fitted exactly")
+    elif problem.wide:
+        fits.rss(problem, claim.reshape(fits.rss_shape(problem)), coef)
     else:
         b = problem.columns(coef, claim)
         ends = np.vstack([b, -np.eye(b.shape[1], dtype=object)])

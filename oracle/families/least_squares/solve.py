@@ -1,7 +1,6 @@
 """Least squares, by the quickest route that the data allow."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
@@ -33,7 +32,7 @@ class Minimisers(LinearFit):
     independent: tuple[int, ...] | None
     """A basis of the columns, if one was found on the way."""
     multipliers: Rational | None = field(default=None, kw_only=True)
-    """If the fit is exact and was found from the rows: their combination that gives the slopes."""
+    """If the fit was found from the rows: their combination that gives the slopes."""
 
     @cached_property
     def basis(self) -> tuple[int, ...]:
@@ -55,7 +54,7 @@ class Minimisers(LinearFit):
 def least_squares(data: Data) -> Minimisers:
     if worth_trying(data) and (floats := nearest_fit(data)) is not None:
         if is_wide(data):
-            return _interpolating(data, floats)
+            return _from_rows(data, floats)
         return _of_full_rank(data, lambda: from_gram(data), nearest=lambda: floats)
     return from_gram(data)
 
@@ -63,8 +62,7 @@ def least_squares(data: Data) -> Minimisers:
 def from_gram(data: Data) -> Minimisers:
     """Fit by an exact Gram matrix, for a caller that will need it anyway."""
     if is_wide(data):
-        with suppress(ZeroDivisionError):
-            return _interpolating(data)
+        return _from_rows(data)
     q = data.shape[0]
     bounds = enclose(data.gram_matrix, q) if FEWEST_TO_ENCLOSE <= q <= len(data.X) else None
     if bounds is None and FEWEST_FOR_BALLS <= q <= len(data.X) and data.Y.shape[1] == 1:
@@ -102,17 +100,16 @@ def _of_full_rank(
     return Minimisers(data, coef, rss, Rational(zeros(q, 0)), tuple(range(q)))
 
 
-def _interpolating(data: Data, floats: Nearest | None = None) -> Minimisers:
-    """Return the shortest ``b`` with ``Xb = y``. Raises ZeroDivisionError for dependent rows.
-
-    Proved floats show that the rows are independent, so the fractions can wait.
-    """
+def _from_rows(data: Data, floats: Nearest | None = None) -> Minimisers:
+    """Fit wide data. Proved floats show that the rows are independent, so fractions can wait."""
     fit, (q, *outputs) = cache(lambda: dual_fit(data, fmpq(0))), data.shape
 
     def exact() -> Rational:
-        return Rational(data.per_output(fit()[0]))
+        return Rational(data.per_output(fit().coef))
 
     coef = Deferred(data.shape, exact, nearest=lambda: floats) if floats else exact()
-    multipliers = Deferred((data.n, data.Y.shape[1]), lambda: Rational(fit()[1]))
-    kernel = Deferred((q, q - data.n), lambda: _in_fractions(data).kernel)
-    return Minimisers(data, coef, Rational(zeros(*outputs)), kernel, None, multipliers=multipliers)
+    rank = data.n if floats else fit().rank
+    rss = Rational(zeros(*outputs)) if rank == data.n else LinearFit(data, coef).rss_of_rows()
+    multipliers = Deferred((data.n, data.Y.shape[1]), lambda: Rational(fit().multipliers))
+    kernel = Deferred((q, q - rank), lambda: _in_fractions(data).kernel)
+    return Minimisers(data, coef, rss, kernel, None, multipliers=multipliers)

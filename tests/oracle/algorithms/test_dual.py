@@ -78,7 +78,7 @@ def test_dependent_rows_are_not_taken_for_independent():
 def test_a_guess_that_is_a_little_off_proves_nothing_false(has_intercept):
     X, y, _, _ = drawn(4)
     data = Data.read(X, y, None, "first" if has_intercept else "none")
-    coef, a = dual.dual_fit(data, fmpq(0))
+    coef, a, _ = dual.dual_fit(data, fmpq(0))
     power = int(np.frexp(abs(rounded(a)).max())[1]) - 120
     whole = np.frompyfunc(lambda x: int((x / fmpq(2) ** power).floor()), 1, 1)(a)
     whole[0] -= whole.sum(axis=0) * has_intercept
@@ -99,3 +99,29 @@ def test_a_wrong_wide_ridge_fit_is_refused(monkeypatch):
     X, y, _, _ = drawn(0)
     with pytest.raises(ProofError):
         oracle.ridge(X, y, 1).coef.entries()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_dependent_rows_give_the_fit_of_the_normal_equations(seed, monkeypatch):
+    X, y, w, intercept = drawn(seed)
+    X = np.round(9 * X / abs(X).max()) * (seed != 3) * (seed != 4)
+    X[1] = X[0]
+
+    def fields():
+        fit = oracle.ols(X, y, weights=w, intercept=intercept)
+        return fit.coef, fit.rss, fit.rank, fit.basis
+
+    by_rows = fields()
+    monkeypatch.setattr(dual, "FEWEST_COEFFICIENTS", 99)
+    assert by_rows == fields()
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(("l1", "l2", "positive"), [(1, 0, False), (1, 2, False), (0, 0, True)])
+def test_working_sets_reach_the_minimum_over_all_columns(seed, l1, l2, positive, monkeypatch):
+    X, y, w, intercept = drawn(seed)
+    X, y = np.round(9 * X / abs(X).max()) + np.eye(*X.shape), np.round(4 * y)
+    options = {"weights": w, "intercept": intercept, "positive": positive}
+    whole = oracle.elastic_net(X, y, l1, l2, **options).objective
+    monkeypatch.setattr(convex, "FEWEST_TO_SCREEN", 0)
+    assert oracle.elastic_net(X, y, l1, l2, **options).objective == whole
