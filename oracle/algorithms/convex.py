@@ -17,7 +17,7 @@ from .dual import counted_rows, dual_df, dual_fit, is_wide
 from .fit import LinearFit
 from .least_norm import least_norm
 
-FEWEST_TO_SCREEN = 300
+FEWEST_TO_SCREEN = 100
 """A sparse fit to more columns than this, and fewer rows, never forms their Gram matrix."""
 
 

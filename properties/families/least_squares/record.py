@@ -77,5 +77,5 @@ NNLS = replace(
     made_for_wide=False,
     stabilities=("forward",),
     iterative=True,
-    ladders=(ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=257)),
+    ladders=(ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=1025)),
 )

@@ -30,7 +30,7 @@ def _net(draw: Draw, data: Drawn) -> Drawn:
 
 RIDGE = given(_ridge, ROWS, FINE_COLUMNS, OUTPUTS, up_to(WIDTH, columns=1025))
 ELASTIC_NET = given(_net, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=257))
-LASSO = given(_lasso, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=257))
+LASSO = given(_lasso, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=1025))
 ADAPTIVE_LASSO = given(_lasso, ROWS, up_to(COLUMNS, columns=33), OUTPUTS)
 RELAXED_LASSO = given(_lasso, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=257))
 LASSO_GRID = given(_lasso, ROWS, COLUMNS, OUTPUTS, up_to(WIDTH, columns=257))
