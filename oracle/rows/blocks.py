@@ -16,6 +16,8 @@ from .gram import gram
 
 MAX_LOADED = 2_000_000
 """The most numbers that are gathered for a method that needs the rows themselves."""
+FEWEST_TO_KEEP = 100
+"""From so many predictors, rows that are fewer still are kept and not summed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,26 @@ class Sums:
         return Sums(self.gram + other.gram, self.rows + other.rows, self.counted + other.counted)
 
 
+@dataclass(frozen=True, eq=False)
+class FewRows:
+    """As ``Sums``, for rows that are fewer than the columns. The Gram matrix waits until needed."""
+
+    block: Block
+    weighted: bool
+
+    @property
+    def rows(self) -> int:
+        return len(self.block[0])
+
+    @property
+    def counted(self) -> int:
+        return int(np.count_nonzero(self.block[-1].values())) if self.weighted else self.rows
+
+    @cached_property
+    def gram(self) -> Array:
+        return Sums.of(self.block, self.weighted).gram
+
+
 def total(sums: Iterable[Sums | None]) -> Sums | None:
     """Add them up. None stands for no rows."""
     result = None
@@ -105,12 +127,26 @@ class Rows(ABC):
         return summed(self.blocks(), self.weighted)
 
     @cached_property
-    def sums(self) -> Sums:
-        if (sums := self.add_up()) is None:
+    def sums(self) -> Sums | FewRows:
+        if (sums := self._few_rows() or self.add_up()) is None:
             raise InputError("the data have no rows")
         if not sums.counted:
             raise InputError("the weights are all zero")
         return sums
+
+    def _few_rows(self) -> FewRows | None:
+        """Read on for as long as the table may turn out to be wide, and small enough to keep."""
+        if self.predictors < FEWEST_TO_KEEP:
+            return None
+        blocks, rows = [], 0
+        for block in self.blocks():
+            blocks.append(block)
+            if (rows := rows + len(block[0])) >= self.predictors or rows * len(block) > MAX_LOADED:
+                return None
+        if not rows:
+            return None
+        self.loaded = _joined(blocks)
+        return FewRows([Column([values]) for values in self.loaded], self.weighted)
 
     @cached_property
     def loaded(self) -> list[Array]:
@@ -126,10 +162,14 @@ class Rows(ABC):
                 )
         if not size:
             raise InputError("the data have no rows")
-        return [
-            np.concatenate(alike([part.values() for part in column]))
-            for column in zip(*blocks, strict=True)
-        ]
+        return _joined(blocks)
+
+
+def _joined(blocks: Sequence[Block]) -> list[Array]:
+    return [
+        np.concatenate(alike([part.values() for part in column]))
+        for column in zip(*blocks, strict=True)
+    ]
 
 
 def alike(parts: list[Array]) -> list[Array]:

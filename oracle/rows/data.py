@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mat, fmpz_mat
 from ..errors import InputError, unknown
 from ..exact.linalg import entries, product
 from ..exact.numbers import Array, Floats, array, matrix, rationals
-from .blocks import Rows
+from .blocks import FewRows, Rows
 from .bulk import bulk_array
 from .gram import float_gram, gram_matrix, transposed
 from .stand_in import StandIn, arguments, rows_of
@@ -81,7 +81,9 @@ class Data:
         _check_columns(rows.predictors, intercept)
         check_width(rows.predictors + rows.outputs)
         X, Y, weights = cast("tuple[Array, Array, Array | None]", arguments(rows, many=True))
-        len(X)  # makes the pass, which validates every row
+        if isinstance(rows.sums, FewRows):  # this makes the pass, which validates every row
+            w = None if weights is None else np.asarray(weights)
+            return cls.read(np.asarray(X), np.asarray(Y if many else Y[:, 0]), w, intercept)
         return cls(X, Y, weights, intercept, many)
 
     def design(self, X: Array) -> Array:

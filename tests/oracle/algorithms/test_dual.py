@@ -12,7 +12,9 @@ from lsqcert.oracle.enclosures.dual import Guess, dual_of
 from lsqcert.oracle.errors import ProofError
 from lsqcert.oracle.exact.numbers import rationals
 from lsqcert.oracle.exact.rounding import rounded
+from lsqcert.oracle.rows.blocks import Column, Rows
 from lsqcert.oracle.rows.data import Data
+from lsqcert.oracle.rows.stand_in import arguments
 
 
 def drawn(seed):
@@ -125,3 +127,31 @@ def test_working_sets_reach_the_minimum_over_all_columns(seed, l1, l2, positive,
     whole = oracle.elastic_net(X, y, l1, l2, **options).objective
     monkeypatch.setattr(convex, "FEWEST_TO_SCREEN", 0)
     assert oracle.elastic_net(X, y, l1, l2, **options).objective == whole
+
+
+class Listed(Rows):
+    def __init__(self, table, weighted):
+        super().__init__(table.shape[1] - 1 - weighted, 1, weighted)
+        self.table = table
+
+    def blocks(self):
+        for part in np.array_split(self.table, 2):
+            yield [Column([values], [fmpq(1, 10)]) for values in part.T]
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_wide_table_in_blocks_is_kept_and_not_summed(weighted):
+    table = np.random.default_rng(0).integers(0, 9, (5, 121 + weighted)).astype(float)
+    table[2, -1] = 0
+    rows, exact = Listed(table, weighted), rationals(table) / 10
+    X, y, w = arguments(rows, many=False)
+    fit = oracle.ridge(X, y, 2, weights=w, intercept="first")
+    w = exact[:, -1] if weighted else None
+    assert (
+        fit.coef
+        == oracle.ridge(exact[:, :120], exact[:, 120], 2, weights=w, intercept="first").coef
+    )
+    assert "gram" not in vars(rows.sums)
+    summed = rows.add_up()
+    assert (rows.sums.rows, rows.sums.counted) == (summed.rows, summed.counted)
+    assert np.array_equal(rows.sums.gram, summed.gram)
