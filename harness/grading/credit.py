@@ -32,9 +32,9 @@ class StudentJudge(Judge):
 
     def costs(self, trial: Trial) -> bool:
         """Whether a trial loses credit, unless trying it again shows a milder cause."""
-        if trial.class_ is not Class.ORDINARY or trial.regime is Regime.REAL_UNITS:
-            return False
         if (status := self.status(trial)) is Status.SOLVED:
+            return False
+        if trial.class_ is not Class.ORDINARY or trial.regime is Regime.REAL_UNITS:
             return False
         if trial.exception in _REFUSALS and trial.problem.exam.unpenalised:
             return False  # libraries, too, insist on a positive penalty
@@ -48,7 +48,8 @@ class StudentJudge(Judge):
         return wrong or zeroes_small_slopes(trial)
 
     def faults(self, trial: Trial) -> list[Fault]:
-        faults = super().faults(trial)
+        if not (faults := super().faults(trial)) and self.passed(trial):
+            return faults
         effects = [fault for fault in faults if fault in SIDE_EFFECTS]
         if not self.costs(trial):
             return [f if f in effects else f._replace(verdict="fragile") for f in faults]
@@ -57,6 +58,8 @@ class StudentJudge(Judge):
         return [*(map(_as_wrong, misses) if misses else [refusal]), *effects]
 
     def informed(self, trials: Sequence[Trial]) -> Self:
+        if all(trial.accurate for trial in trials):
+            return self
         easy = [trial for trial in trials if trial.easy]
         slow = sum(trial.outcome.failure == "timeout" for trial in easy)
         short = sum(self.costs(trial) for trial in easy if trial.answer)

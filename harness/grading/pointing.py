@@ -11,6 +11,7 @@ from ..locate.search import Search
 from ..properties import Problem
 from .inside import cells
 from .marks import Mark
+from .telling import LOOKS_UNFINISHED
 
 SECONDS = 2.7
 """Of CPU time, for one submission's task."""
@@ -36,6 +37,8 @@ def pointed(
     first, *rest = mark.findings
     source = edit.before.partition("\n")[0].strip()[:MAX_SHOWN]
     first = first | {"line": edit.line, "place": edit.place, "source": source}
+    if LOOKS_UNFINISHED in (first["diagnosis"] or ""):
+        first["diagnosis"] = None
     if edit.lengthens and (first["diagnosis"] or "Among").startswith("Among"):
         first["diagnosis"] = _STOPS_EARLY
     lines = {"before": edit.before.strip()[:MAX_SHOWN], "after": edit.after.strip()[:MAX_SHOWN]}

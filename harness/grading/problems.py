@@ -19,6 +19,7 @@ from ..properties.core.problem import MalformedError
 from ..properties.core.regimes import Regime, counts, regime_of
 from ..properties.core.thresholds import Class
 from ..properties.generate import deck
+from ..properties.generate.recipes import REAL_RECIPES
 from .assignment import Task
 from .reference.solution import Solution
 from .sandbox import Sandbox
@@ -32,6 +33,8 @@ _EDGES = (
     *("one-column", "square", "wide", "repeated-rows", "constant-column", "zero-entries"),
     *("constant-response", "zero-weights"),
 )
+_RAW_UNITS = frozenset(recipe.name for recipe in REAL_RECIPES)
+"""A library must cope with timestamps and revenues. A student who calls ``lstsq`` need not."""
 _solutions: dict[str, Solution] = {}
 """They are kept, since forks inherit the problems that each has solved."""
 
@@ -101,7 +104,11 @@ def _problems(
 ) -> dict[Problem, str]:
     # No data files: a grade must not depend on which of them a machine has.
     examples = plan.corpus(method, options, Path(os.devnull)).problems.values() if cases else ()
-    families = deck.recipes_for(method, options)
+    families = [
+        recipe
+        for recipe in deck.recipes_for(method, options)
+        if recipe.target is not Class.SCALED and recipe.name not in _RAW_UNITS
+    ]
     dealt = [p for f in families for p in plan.dealt(method, options, f, seed, EFFORTS[effort])]
     tall = [p for p in dealt if _rows(p) > MOST_ROWS and p.exam.standard.class_ is Class.ORDINARY]
     shortest = min(tall, key=_rows, default=None)
@@ -109,7 +116,11 @@ def _problems(
     seen, turns, lines = Counter[str](), {}, {}
     for problem in (*examples, *dealt):
         class_ = problem.exam.standard.class_
-        judged = class_ is not Class.SKIPPED and counts(problem) and domain.admits(problem)
+        judged = (
+            class_ not in (Class.SKIPPED, Class.SCALED)
+            and counts(problem)
+            and domain.admits(problem)
+        )
         if judged and (_rows(problem) <= MOST_ROWS or problem is shortest):
             # The families take turns, so that a run that ends early has met them all.
             seen[problem.origin] += 1
@@ -124,7 +135,7 @@ def _rows(problem: Problem) -> int:
 
 def _line(problem: Problem, worked: bool) -> str:
     class_ = problem.exam.standard.class_
-    if class_ is not Class.ORDINARY or regime_of(problem) is Regime.REAL_UNITS:
+    if regime_of(problem) is Regime.REAL_UNITS or class_ is not Class.ORDINARY:
         return "singular" if class_ is Class.DEGENERATE else "stability"
     if worked:
         return "examples"

@@ -23,6 +23,8 @@ MOST_REPLIES = 64 * MEGABYTE
 """The most that a process may send between one call and the next."""
 GRACE = 1
 """The process times itself, to say where it was. It is killed so many seconds later."""
+READING_INTERVAL = 0.02
+"""Its CPU time is read after so many seconds of calls."""
 RESTART = 5
 """The seconds charged for a call that brings down the whole sandbox."""
 BANNED, _LATE = "lsqcert.Banned: ", "lsqcert.Late:"
@@ -75,7 +77,7 @@ class StudentRunner(Piped):
         self.answered = False
         """Whether any call has returned numbers."""
         self._computed: dict[int, float] = {}
-        self._restarts = 0
+        self._restarts, self._unread = 0, 0.0
 
     @property
     def seconds(self) -> float:
@@ -86,7 +88,9 @@ class StudentRunner(Piped):
         worker, child, began = self._ready(), self._child, time.monotonic()
         outcome = super().call(arguments, form)
         self._restarts += self._child is not child
-        if time.monotonic() - began > 0.002:  # the next reading takes in the quicker calls
+        self._unread += time.monotonic() - began
+        if self._unread > READING_INTERVAL:
+            self._unread = 0.0
             for process in process_tree(worker) if self._foreign else [worker]:
                 with contextlib.suppress(psutil.Error):
                     self._computed[process.pid] = sum(process.cpu_times()[:4])

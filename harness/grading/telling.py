@@ -16,7 +16,12 @@ from . import signs
 from .assignment import Task
 from .marks import plain_finding
 
-_TRAIT = "This happens only when "
+_TRAIT = "This happens "
+_VAGUE = re.compile(r"(?<!\bX)(?<!\by)(?<!rows)(?<!columns) is (large|small)")
+"""A bound on ``κ`` or a penalty often says only where a fault is big enough to be seen."""
+LOOKS_UNFINISHED = "as an iteration does that stops too early"
+"""The one diagnosis that goes by the pattern of the errors, which a wrong formula can share."""
+_ON_TOP = " That is on top of the scale"
 _MEASURE = re.compile(r" by (?:inf|[\d.e+-]+), where .*?\d\.(?= |$)")
 """The end of the engine's message, whose figures are on a scale that the page does not show."""
 
@@ -25,7 +30,8 @@ def told(task: Task, finding: Finding, misses: Sequence[Trial]) -> dict[str, Any
     """``misses`` are the trials that have the finding's verdict."""
     entry: dict[str, Any] = plain(asdict(finding))
     del entry["script"]  # it would import the file, demos and all
-    entry |= {"remedy": None, "diagnosis": _diagnosis(finding, misses)}
+    iterates = bool(task.tol or misses[0].problem.iterative)
+    entry |= {"remedy": None, "diagnosis": _diagnosis(finding, misses, iterates)}
     entry["allowed"] = max(finding.allowed, task.tol or 0)
     if finding.kind == "slow":
         where = next((t.outcome.detail for t in misses if t.outcome.failure == "timeout"), "")
@@ -37,7 +43,8 @@ def told(task: Task, finding: Finding, misses: Sequence[Trial]) -> dict[str, Any
         if finding.kind == "unstable":
             allowed += f" The condition number κ of this input is {finding.condition:.2g}."
         ending = _difference(finding.exact, finding.got) + "." + allowed
-        entry["message"] = _MEASURE.sub(lambda _: ending, finding.message)
+        message = _MEASURE.sub(lambda _: ending, finding.message)
+        entry["message"] = re.sub(r"^(\w+) is off: (?=\1 is )", "", message)
     return entry
 
 
@@ -48,13 +55,19 @@ def missing_results(names: Sequence[str]) -> dict[str, Any]:
     return finding | {"diagnosis": f"It does not return {listed}."}
 
 
-def _diagnosis(finding: Finding, misses: Sequence[Trial]) -> str | None:
+def _diagnosis(finding: Finding, misses: Sequence[Trial], iterates: bool) -> str | None:
     text = finding.diagnosis or ""
-    if finding.verdict == "wrong" and (not text or text.startswith(_TRAIT)) and misses:
+    if (LOOKS_UNFINISHED in text and not iterates) or (
+        text.startswith(_TRAIT) and _VAGUE.search(text)
+    ):
+        text = ""
+    if finding.verdict == "wrong" and (not text or text.startswith(_TRAIT)):
         text = signs.diagnosis(misses) or text
     if text.startswith(_TRAIT):
         trait = text.removeprefix(_TRAIT).partition(": on ")[0].rstrip(".")
-        return f"Among the problems tried, this happens only when {trait}."
+        return f"Among the problems tried, this happens {trait}."
+    if _ON_TOP in text:
+        text = text.partition(_ON_TOP)[0].replace("the one given", "the one that the task sets")
     return " ".join(s for s in re.split(r"(?<=\.) ", text) if " --" not in s) or None
 
 

@@ -25,6 +25,8 @@ class Scope:
     """The arguments and variables of its function."""
     sizes: tuple[str, ...] = ()
     """Expressions that may be the number of rows."""
+    settings: tuple[str, ...] = ()
+    """The arguments that follow the data, such as a penalty."""
     parent: ast.AST | None = None
     field: str = ""
     counting: bool = False
@@ -36,7 +38,7 @@ class Scope:
         nodes = list(ast.walk(function))
         stored = [ast.unparse(n) for n in nodes if _is_variable(n) and _is_stored(n)]
         names = tuple(name for name in dict.fromkeys([*arguments, *stored]) if name != "_")
-        return cls(names, tuple(f"len({name})" for name in arguments[:1]))
+        return cls(names, tuple(f"len({name})" for name in arguments[:1]), tuple(arguments[2:]))
 
     def within(self, parent: ast.AST, field: str) -> Self:
         counts = field == "slice" or (field == "args" and _callee(parent) in _TAKE_COUNTS)
@@ -135,6 +137,11 @@ def _slips(node: ast.AST, scope: Scope) -> Iterator[Change]:
             yield from (_with(node, scope, ops=[new()]) for new in _OPERATORS.get(type(op), ()))
         case ast.Constant(bool() as value):
             yield Change(node, str(not value))
+        case ast.Name(name) if (
+            name in scope.settings and scope.field == "args" and not scope.counting
+        ):
+            for other in scope.names:  # a threshold without its step
+                yield from (Change(node, f"{name} {op} {other}") for op in "*/")
         case ast.Break():
             yield Change(node, "continue")
         case ast.Continue():
@@ -163,6 +170,10 @@ def _calls(node: ast.Call, scope: Scope) -> Iterator[Change]:
         yield Change(node, f"{_text(node)}[::-1]")
     if name in ("cov", "corrcoef"):
         yield Change(node, f"np.atleast_2d({_text(node)})")
+    if name == "len" and node.args:
+        yield Change(node, f"{_text(node.args[0])}.shape[1]")
+    if name in ("eye", "identity") and node.args:  # the intercept is not to be penalised
+        yield Change(node, f"np.diag(np.arange({ast.unparse(node.args[0])}) > 0)")
     if name == "squeeze":
         yield Change(node, f"np.atleast_1d({_text(node)})")
     if name in ("cdf", "sf", "ppf") and whole.endswith(f"norm.{name}"):
@@ -206,12 +217,37 @@ def _bounds(node: ast.AST, scope: Scope) -> Iterator[Change]:
             yield from (Change(test, text) for text in ("False", "True", f"not {_text(test)}"))
         case ast.Assign() | ast.AugAssign() | ast.Expr() | ast.Break() if scope.names:
             yield Change(node, "pass")
-    if isinstance(loop := scope.parent, ast.For | ast.While | ast.If) and node is loop.body[-1]:
-        assert isinstance(node, ast.stmt)
-        if loop.body[1:] and node.lineno == node.end_lineno:
-            yield Change(node, ast.unparse(node), dedent=node.col_offset - loop.col_offset)
+    if isinstance(node, _SIMPLE):
+        yield from _moves(node, scope)
 
 
+def _moves(node: ast.stmt, scope: Scope) -> Iterator[Change]:
+    """A statement at the wrong depth, in the wrong order, or before a loop that needs it anew."""
+    block, text, indent = getattr(scope.parent, scope.field, []), ast.unparse(node), node.col_offset
+    if node not in block:
+        return
+    earlier, later = block[: block.index(node)], block[block.index(node) + 1 :]
+    if isinstance(outer := scope.parent, (*_LOOPS, ast.If)) and earlier and not later:
+        yield Change(node, text, dedent=indent - outer.col_offset)
+    if earlier and isinstance(earlier[-1], _LOOPS):
+        yield Change(node, " " * (earlier[-1].body[0].col_offset - indent) + text)
+    if later and isinstance(later[0], _SIMPLE):
+        both = _span(node, later[0].end_lineno, later[0].end_col_offset)
+        yield Change(both, f"{ast.unparse(later[0])}\n{' ' * indent}{text}")
+    for loop in (each for each in later if isinstance(each, _LOOPS)):
+        for first in (each.body[0] for each in ast.walk(loop) if isinstance(each, _LOOPS)):
+            start = _span(first, first.lineno, first.col_offset)
+            yield Change(start, f"{text}\n{' ' * first.col_offset}")
+
+
+def _span(start: ast.stmt, end_line: int | None, end_column: int | None) -> ast.stmt:
+    span = ast.copy_location(ast.Pass(), start)
+    span.end_lineno, span.end_col_offset = end_line, end_column
+    return span
+
+
+_SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break)
+_LOOPS = (ast.For, ast.While)
 _ONE = ast.Constant(1)
 
 
@@ -257,7 +293,7 @@ def _omissions(node: ast.AST, scope: Scope) -> Iterator[Change]:
 
 
 def _names(node: ast.AST, scope: Scope) -> Iterator[Change]:
-    """The wrong variable, a count that is off by one, or a penalty not put on the diagonal."""
+    """The wrong variable or shape, a count that is off by one, or a penalty not put on the diagonal."""
     match node:
         case ast.Assign([ast.Name() | ast.Subscript() as target], value) if scope.names:
             yield from (Change(node, f"{_text(target)} {op}= {ast.unparse(value)}") for op in "+-")
@@ -266,6 +302,9 @@ def _names(node: ast.AST, scope: Scope) -> Iterator[Change]:
     if isinstance(node, ast.expr) and _is_value(node, scope):
         if _is_variable(node):
             yield from (Change(node, name) for name in scope.names)
+        if _is_variable(node) and not scope.counting and scope.field != "value":
+            forms = ("{}[:, None]", "{}.ravel()", "{}[1:]", "np.r_[0, {}[1:]]", "{}[::-1]")
+            yield from (Change(node, form.format(_text(node))) for form in forms)
         if not scope.counting and isinstance(scope.parent, ast.BinOp | ast.Assign):
             yield from (_as(node, scope, f"{_text(node)} {step}") for step in ("- 1", "+ 1"))
 

@@ -29,7 +29,9 @@ def edits(cells: Mapping[str, tuple[str, ast.Module]], wanted: Collection[str]) 
     """Edit what the ``wanted`` names rely on. ``cells`` has each place's text and its tree."""
     homes = {top: place for place, (_, tree) in cells.items() for top in tree.body}
     lines = {place: text.encode().split(b"\n") for place, (text, _) in cells.items()}
-    sites = [(top, *site) for top in _reached(list(homes), wanted) for site in _sites(top)]
+    # Helpers come first: a slip in one can often be offset where it is called.
+    reached = reversed(_reached(list(homes), wanted))
+    sites = [(top, *site) for top in reached for site in _sites(top)]
     seen = set[tuple[ast.stmt, str]]()
     for tier in TIERS:
         for top, node, scope in sites:

@@ -9,6 +9,7 @@ import __future__
 
 import json
 import signal
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -27,6 +28,7 @@ class Editable:
     def __init__(self, names: dict[str, Any], resolve: Callable[[], Callable[..., Any]]) -> None:
         self._names, self._resolve = names, resolve
         self._fit, self._original, self._seconds = resolve(), dict(names), 0.0
+        self._spent = 0.0
 
     def __call__(self, *arguments: Any) -> Any:
         if len(arguments) == 1 and getattr(arguments[0], "dtype", None) == np.int64:
@@ -35,18 +37,28 @@ class Editable:
         return self._limited(self._fit, *arguments) if self._seconds else self._fit(*arguments)
 
     def _apply(self, statement: str) -> float:
+        """Return the CPU time of the call before."""
         self._names.update({"np": np, **self._original})
         flags = __future__.annotations.compiler_flag
         exec(compile(statement, "<edit>", "exec", flags, dont_inherit=True), self._names)
         self._fit = self._resolve()
-        return 0.0
+        return self._spent
 
     def _limited(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """The timer's signal ends the process, so no ``except`` can keep an edit hanging."""
-        if not hasattr(signal, "setitimer"):
-            return function(*arguments)
-        signal.setitimer(signal.ITIMER_VIRTUAL, self._seconds)
+        """The timer's signal ends the process, so no ``except`` can keep an edit hanging.
+
+        An edit that makes an iteration diverge is stopped sooner, when it overflows.
+        """
+        began = time.process_time()
+        _set_timer(self._seconds)
         try:
-            return function(*arguments)
+            with np.errstate(over="raise"):
+                return function(*arguments)
         finally:
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            _set_timer(0)
+            self._spent = time.process_time() - began
+
+
+def _set_timer(seconds: float) -> None:
+    if hasattr(signal, "setitimer"):  # on Windows, the runner's own limit must serve
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)

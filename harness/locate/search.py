@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
+import numpy as np
+
 from ..judge import Trial
 from ..oracle.errors import InputError
 from ..properties import Problem
@@ -14,8 +16,9 @@ from ..subjects.runner import Runner
 from .edits import Edit
 from .patching import encoded
 
-SHORT_CALL, LONG_CALL = 0.02, 0.4
-"""The CPU seconds that an edit may take on the smallest failing input, and on any other."""
+SHORT_CALL, LONG_CALL = 0.01, 0.4
+"""The CPU seconds that an edit may take on the smallest failing input, beyond twice what the code
+took unedited, and on any other."""
 FEWEST_CONFIRMATIONS = 40
 """If time runs out as an edit is being confirmed, it counts once it has passed so many."""
 
@@ -43,15 +46,16 @@ class Search:
     ) -> Edit | None:
         """Return the first edit with which all these problems pass. The first is tried first."""
         self._deadline = self.clock() + self.seconds
-        known = set(failed)
-        pairs = zip_longest(failed[1:], (problem for problem in others if problem not in known))
+        missed = set(failed)
+        pairs = zip_longest(failed[1:], (problem for problem in others if problem not in missed))
         rest = [problem for problem in chain.from_iterable(pairs) if problem is not None]
         try:
             self.runner.refresh()
             self.runner.call([encoded("", LONG_CALL)])
-            began = self.clock()
-            died = self._trial(failed[0], LONG_CALL).outcome.failure == "died"
-            limit = SHORT_CALL + (0 if died else min(2 * (self.clock() - began), LONG_CALL))
+            self._trial(failed[0], LONG_CALL)
+            usual = self.runner.call([encoded("", LONG_CALL)]).returned
+            known = isinstance(usual, np.ndarray) and usual.shape == () and 0 <= usual <= LONG_CALL
+            limit = SHORT_CALL + (2 * float(usual) if known else 0)
             for edit in edits:
                 if self.clock() + limit >= self._deadline:
                     break

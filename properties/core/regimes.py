@@ -1,6 +1,7 @@
 """The regimes: the kinds of input by which a verdict is reported. Each problem is in one."""
 
 from enum import StrEnum
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -33,6 +34,8 @@ _EDGES = (
     *("one-column", "square", "repeated-rows", "constant-column", "zero-entries"),
     *("constant-response", "zero-weights", "zero-penalty", "zero-x", "degree-zero"),
 )
+_known = WeakKeyDictionary[Exam, Regime]()
+"""A whole class of students is asked the same problems."""
 
 
 def regime_of(problem: Problem) -> Regime:
@@ -41,7 +44,13 @@ def regime_of(problem: Problem) -> Regime:
         return Regime.FORMS
     if problem.form in SEQUENCE_FORMS:
         return Regime.SEQUENCES
-    exam, class_ = problem.exam, problem.exam.standard.class_
+    if (exam := problem.exam) not in _known:
+        _known[exam] = _regime_of_data(exam)
+    return _known[exam]
+
+
+def _regime_of_data(exam: Exam) -> Regime:
+    problem, class_ = exam.problem, exam.standard.class_
     if class_ is Class.SCALED:
         ill = counts(problem) and not _well_conditioned_once_scaled(exam)
         return Regime.ILL_CONDITIONED if ill else Regime.EXTREME_UNITS

@@ -30,6 +30,23 @@ def test_the_usual_slips_are_undone(before, after):
     assert after in [edit.after.strip() for edit in edited(f"def fit(X, y):\n    {before}\n")]
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("for j in J:\n        f(j)\n        return b", "for j in J:\n        f(j)\n    return b"),
+        ("for j in J:\n        f(j)\n    g(j)", "for j in J:\n        f(j)\n        g(j)"),
+        (
+            "r = y\n    for j in J:\n        f(r)",
+            "r = y\n    for j in J:\n        r = y\n        f(r)",
+        ),
+        ("f(X)\n    g(y)", "g(y)\n    f(X)"),
+    ],
+)
+def test_statements_are_moved(before, after):
+    head = "def fit(X, y):\n    "
+    assert head + after in [edit.statement for edit in edited(head + before)]
+
+
 def test_only_what_the_function_uses_is_edited():
     code = "A = 1\nB = 2\ndef g(): return -A\ndef h(): return -B\n"
     code += "def fit(X):\n    print(1)\n    return g()"

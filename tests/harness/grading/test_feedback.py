@@ -78,6 +78,19 @@ def test_the_search_changes_no_score(graded):
     assert again["rubric"] == graded.tasks["hangs"]["rubric"]
 
 
+def test_a_wrong_formula_is_not_said_to_stop_early(course):
+    course.write("a.yaml", "seed: 31977402865513098426\ntasks: [{method: ridge, intercept: first}]")
+    code = """
+        import numpy as np
+        def fit(X, y, lam):
+            A = X - X.mean()
+            b = np.linalg.solve(A.T @ A + lam * np.eye(X.shape[1]), A.T @ (y - y.mean()))
+            return [np.mean(y - X @ b), *b]
+    """
+    course.submit({"s.py": code})
+    assert "early" not in str(course.grade("--no-locate")["s"]["findings"])
+
+
 def test_divergence_and_zeroed_coefficients_are_named_and_rare_slow_calls_cost_nothing(course):
     course.assign("tol: 1e-4, timeout: 0.1, exclude: [many-columns]", "version: 2\nseed: 1")
     head = "import numpy as np\ncalls = []\ndef fit(X, y):\n    b = np.linalg.lstsq(X, y)[0]\n"
