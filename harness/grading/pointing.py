@@ -37,6 +37,7 @@ def pointed(
     first, *rest = mark.findings
     source = edit.before.partition("\n")[0].strip()[:MAX_SHOWN]
     first = first | {"line": edit.line, "place": edit.place, "source": source}
+    first["repeated"] = edit.places > 1
     if LOOKS_UNFINISHED in (first["diagnosis"] or ""):
         first["diagnosis"] = None
     if edit.lengthens and (first["diagnosis"] or "Among").startswith("Among"):

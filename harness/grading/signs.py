@@ -10,6 +10,12 @@ BLOWN_UP = 1e30
 """A relative error that no wrong formula, nor a singular system, gives on a small problem."""
 FEWEST_SIGNS = 3
 MOST_COLUMNS = 6
+_UNDEFINED = {
+    "overflow encountered": "",
+    "divide by zero encountered": "On this input it divides by zero",
+    "invalid value encountered": "On this input it computes 0/0, or something else undefined",
+}
+"""Each may lead to the next."""
 
 
 def zeroes_small_slopes(trial: Trial) -> bool:
@@ -33,6 +39,15 @@ def _blows_up(trial: Trial) -> bool:
     if trial.answer:
         return trial.error > BLOWN_UP
     return any("overflow" in text for text in trial.outcome.warnings)
+
+
+def undefined(warnings: Sequence[str]) -> str | None:
+    """Say where numbers that are not finite came from, if NumPy warned of one such place."""
+    for kind, text in _UNDEFINED.items():
+        if found := [each for each in warnings if kind in each]:
+            place = found[0].partition(" in its arithmetic")[2]
+            return f"{text}{place}." if text and place and len(found) == 1 else None
+    return None
 
 
 def diagnosis(misses: Sequence[Trial]) -> str | None:

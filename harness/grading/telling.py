@@ -62,7 +62,10 @@ def _diagnosis(finding: Finding, misses: Sequence[Trial], iterates: bool) -> str
     ):
         text = ""
     if finding.verdict == "wrong" and (not text or text.startswith(_TRAIT)):
-        text = signs.diagnosis(misses) or text
+        undefined = finding.symptom in ("not-finite", "declines") and signs.undefined(
+            finding.warnings
+        )
+        text = signs.diagnosis(misses) or undefined or text
     if text.startswith(_TRAIT):
         trait = text.removeprefix(_TRAIT).partition(": on ")[0].rstrip(".")
         return f"Among the problems tried, this happens {trait}."

@@ -15,6 +15,8 @@ class Change(NamedTuple):
     lengthens: bool = False
     """Whether it lets an iteration run for longer."""
     dedent: int = 0
+    habit: str = ""
+    """Changes of one habit, such as a missing ``axis``, are also tried all at once."""
 
 
 @dataclass(frozen=True)
@@ -155,7 +157,9 @@ def _slips(node: ast.AST, scope: Scope) -> Iterator[Change]:
 def _calls(node: ast.Call, scope: Scope) -> Iterator[Change]:
     name, whole, given = _callee(node), ast.unparse(node.func), {k.arg for k in node.keywords}
     for pair in (pair for pair in map(str.split, _CONFUSED) if name in pair):
-        yield Change(node.func, whole.removesuffix(name) + pair[pair[0] == name])
+        yield Change(
+            node.func, whole.removesuffix(name) + pair[pair[0] == name], habit=f"{name} in {pair}"
+        )
     added: list[tuple[str, Any]] = [("axis", 0), ("axis", 1)] * (name in _REDUCTIONS)
     added += [("ddof", 1), ("ddof", 0)] * (name in ("std", "var", "cov"))
     added += [("rowvar", False)] * (name in ("cov", "corrcoef"))
@@ -163,7 +167,9 @@ def _calls(node: ast.Call, scope: Scope) -> Iterator[Change]:
     added += [("dtype", "float")] * (name in ("array", "full", "arange") or name.endswith("_like"))
     for key, value in (each for each in added if each[0] not in given):
         keyword = ast.keyword(key, ast.Constant(value))
-        yield _with(node, scope, keywords=[*node.keywords, keyword])
+        yield _with(node, scope, keywords=[*node.keywords, keyword])._replace(
+            habit=f"{key}={value}"
+        )
     for keyword in node.keywords:
         yield _with(node, scope, keywords=[k for k in node.keywords if k is not keyword])
     if name in ("argsort", "sort", "sorted"):
@@ -174,6 +180,8 @@ def _calls(node: ast.Call, scope: Scope) -> Iterator[Change]:
         yield Change(node, f"{_text(node.args[0])}.shape[1]")
     if name in ("eye", "identity") and node.args:  # the intercept is not to be penalised
         yield Change(node, f"np.diag(np.arange({ast.unparse(node.args[0])}) > 0)")
+    if name in ("eig", "eigh") and node.args:  # the same, but with the largest first
+        yield Change(node, f"np.linalg.svd({ast.unparse(node.args[0])})[1::-1]")
     if name == "squeeze":
         yield Change(node, f"np.atleast_1d({_text(node)})")
     if name in ("cdf", "sf", "ppf") and whole.endswith(f"norm.{name}"):
@@ -186,10 +194,6 @@ def _bounds(node: ast.AST, scope: Scope) -> Iterator[Change]:
     """The wrong constant, a bound that is off by one, a statement too many or out of place."""
     if isinstance(node, ast.Constant) and type(value := node.value) in (int, float):
         yield from _constants(node, scope, value)
-    bound = isinstance(scope.parent, ast.Slice) or (scope.counting and scope.field != "value")
-    if bound and (_is_value(node, scope) or isinstance(node, ast.Subscript)):
-        assert isinstance(node, ast.expr)
-        yield from (_as(node, scope, f"{_text(node)} {step}") for step in ("+ 1", "- 1"))
     match node:
         case ast.Call(args=[stop]) if _callee(node) in ("range", "arange"):
             yield _with(node, scope, args=[ast.Constant(1), stop])
@@ -217,6 +221,10 @@ def _bounds(node: ast.AST, scope: Scope) -> Iterator[Change]:
             yield from (Change(test, text) for text in ("False", "True", f"not {_text(test)}"))
         case ast.Assign() | ast.AugAssign() | ast.Expr() | ast.Break() if scope.names:
             yield Change(node, "pass")
+    bound = isinstance(scope.parent, ast.Slice) or (scope.counting and scope.field != "value")
+    if bound and (_is_value(node, scope) or isinstance(node, ast.Subscript)):
+        assert isinstance(node, ast.expr)
+        yield from (_as(node, scope, f"{_text(node)} {step}") for step in ("+ 1", "- 1"))
     if isinstance(node, _SIMPLE):
         yield from _moves(node, scope)
 
@@ -297,6 +305,8 @@ def _names(node: ast.AST, scope: Scope) -> Iterator[Change]:
     match node:
         case ast.Assign([ast.Name() | ast.Subscript() as target], value) if scope.names:
             yield from (Change(node, f"{_text(target)} {op}= {ast.unparse(value)}") for op in "+-")
+        case ast.Name(ctx=ast.Store()) if isinstance(scope.parent, ast.Assign):
+            yield from (Change(node, name) for name in scope.names)
         case ast.BinOp(left, ast.Add(), ast.Name() as right):
             yield Change(right, f"{right.id} * np.eye(len({ast.unparse(left)}))")
     if isinstance(node, ast.expr) and _is_value(node, scope):

@@ -1,10 +1,11 @@
 """The small edits of some Python code, the likeliest first. None runs here."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from .changes import TIERS, Scope
+from .changes import TIERS, Change, Scope
 
 MAX_NODES = 5000
 """A longer definition is not edited."""
@@ -23,6 +24,8 @@ class Edit:
     """The whole top-level statement, once edited."""
     lengthens: bool
     """Whether it lets an iteration run for longer."""
+    places: int
+    """How often it makes the same change. The first is on its line."""
 
 
 def edits(cells: Mapping[str, tuple[str, ast.Module]], wanted: Collection[str]) -> Iterator[Edit]:
@@ -33,13 +36,21 @@ def edits(cells: Mapping[str, tuple[str, ast.Module]], wanted: Collection[str]) 
     reached = reversed(_reached(list(homes), wanted))
     sites = [(top, *site) for top in reached for site in _sites(top)]
     seen = set[tuple[ast.stmt, str]]()
-    for tier in TIERS:
-        for top, node, scope in sites:
-            for change in tier(node, scope):
-                edit = _applied(homes[top], lines[homes[top]], top, *change)
-                if edit.before != edit.after and (top, edit.statement) not in seen:
-                    seen.add((top, edit.statement))
-                    yield edit
+
+    def candidates() -> Iterator[tuple[ast.stmt, list[Change]]]:
+        for tier in TIERS:
+            tried = []
+            for top, node, scope in sites:
+                for change in tier(node, scope):
+                    tried.append((top, change))
+                    yield top, [change]
+            yield from _habits(tried)
+
+    for top, changes in candidates():
+        edit = _applied(homes[top], lines[homes[top]], top, changes)
+        if edit.before != edit.after and (top, edit.statement) not in seen:
+            seen.add((top, edit.statement))
+            yield edit
 
 
 def _reached(statements: Sequence[ast.stmt], wanted: Collection[str]) -> list[ast.stmt]:
@@ -91,20 +102,31 @@ def _is_idle(node: ast.AST) -> bool:
     return docstring or isinstance(node, ast.Raise | ast.JoinedStr | ast.Import | ast.ImportFrom)
 
 
-def _applied(
-    place: str,
-    lines: Sequence[bytes],
-    top: ast.stmt,
-    node: ast.expr | ast.stmt,
-    text: str,
-    lengthens: bool = False,
-    dedent: int = 0,
-) -> Edit:
-    """Put ``text`` in the place of a node. Python counts columns in bytes of UTF-8."""
-    first, last = node.lineno - 1, node.end_lineno or node.lineno
-    head, tail = lines[first][dedent : node.col_offset], lines[last - 1][node.end_col_offset :]
-    changed = head + text.encode() + tail
+def _applied(place: str, lines: Sequence[bytes], top: ast.stmt, changes: list[Change]) -> Edit:
+    """Put each text in the place of its node. Python counts columns in bytes of UTF-8."""
+    changes = sorted(changes, key=lambda each: (each.node.lineno, each.node.col_offset))
     start = min(each.lineno for each in (top, *getattr(top, "decorator_list", ()))) - 1
-    whole = b"\n".join([*lines[start:first], changed, *lines[last : top.end_lineno]])
-    before = b"\n".join(lines[first:last])
-    return Edit(place, node.lineno, before.decode(), changed.decode(), whole.decode(), lengthens)
+    first, last = changes[0].node.lineno - 1, changes[-1].node.end_lineno or 0
+    changed = list(lines[first:last])
+    for node, text, _, dedent, _ in reversed(changes):
+        begin, end = node.lineno - 1 - first, (node.end_lineno or 0) - first
+        head, tail = (
+            changed[begin][dedent : node.col_offset],
+            changed[end - 1][node.end_col_offset :],
+        )
+        changed[begin:end] = [head + text.encode() + tail]
+    whole = [*lines[start:first], *changed, *lines[last : top.end_lineno]]
+    before, after, statement = (
+        b"\n".join(each).decode() for each in (lines[first:last], changed, whole)
+    )
+    return Edit(place, first + 1, before, after, statement, changes[0].lengthens, len(changes))
+
+
+def _habits(changes: Sequence[tuple[ast.stmt, Change]]) -> Iterator[tuple[ast.stmt, list[Change]]]:
+    """Yield the changes of each habit in each definition, but for any that is inside another."""
+    habits = defaultdict[tuple[ast.stmt, str], list[Change]](list)
+    for top, change in changes:
+        others = habits[top, change.habit]
+        if change.habit and not any(change.node in ast.walk(other.node) for other in others):
+            others.append(change)
+    return ((top, alike) for (top, _), alike in habits.items() if alike[1:])

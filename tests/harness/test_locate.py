@@ -23,6 +23,7 @@ def edited(code):
         ("b = max(y - X)", "b = max(abs(y - X))"),
         ("b = X / norm(y)", "b = X / (norm(y) ** 2)"),
         ("b = y / 2 * X", "b = y / (2 * X)"),
+        ("b = X.min() / X.max()", "b = X.min(axis=0) / X.max(axis=0)"),
         ("if y: pass", "if y is not None: pass"),
     ],
 )

@@ -10,7 +10,7 @@ import sys
 import time
 import traceback
 import types
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -62,12 +62,11 @@ class Script:
 
     def where(self, error: BaseException) -> str:
         """Return the last line of the student's own code that an error passed through."""
-        places = [
-            f" ({frame.f_code.co_filename}, line {line})"
-            for frame, line in traceback.walk_tb(error.__traceback__)
-            if frame.f_code.co_filename in self._cells
-        ]
-        return places[-1] if places else ""
+        return self.first_own(reversed(list(traceback.walk_tb(error.__traceback__))))
+
+    def first_own(self, frames: Iterable[tuple[types.FrameType, int]]) -> str:
+        own = ((f, line) for f, line in frames if f.f_code.co_filename in self._cells)
+        return next((f" ({frame.f_code.co_filename}, line {line})" for frame, line in own), "")
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         spec = importlib.machinery.PathFinder.find_spec(name, path)

@@ -7,8 +7,12 @@ import os
 import shutil
 import signal
 import sys
+import traceback
+import warnings
 from collections.abc import Callable
 from typing import IO, Any, NoReturn
+
+import numpy as np
 
 from ...locate.patching import Editable
 from ...subjects import child, wire
@@ -78,7 +82,7 @@ def _say(replies: IO[bytes], word: str, text: str) -> None:
 def _watched(
     fit: Callable[..., Any], script: Script, bans: Bans, timeout: float
 ) -> Callable[..., Any]:
-    """Add the line to each error, and report a ban or the time limit as an error of its own."""
+    """Add the line to each error and NumPy warning, and raise an error for a ban or the time limit."""
 
     def expire(*_: object) -> None:
         raise _Late
@@ -102,5 +106,11 @@ def _watched(
             name, text = "lsqcert.Banned", bans.used
         raise type(name, (Exception,), {})(text)
 
+    def warn(kind: str, _: int) -> None:
+        where = script.first_own(traceback.walk_stack(sys._getframe()))
+        warnings.warn(f"{kind} encountered in its arithmetic{where}", RuntimeWarning, stacklevel=2)
+
+    np.seterrcall(warn)
+    np.seterr(**{kind: "call" for kind, how in np.geterr().items() if how == "warn"})  # type: ignore[arg-type]
     signal.signal(signal.SIGPROF, expire)
     return call

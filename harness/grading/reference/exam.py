@@ -84,6 +84,8 @@ class ReferenceExam(Exam):
         with np.errstate(all="ignore"):
             return {
                 name: relative(abs(a[name] - b[name]), abs(wanted).max(initial=0.0) or 1.0)
+                if a[name].shape == b[name].shape
+                else np.inf
                 for name, wanted in self.expected.items()
                 if name in a and name in b
             }

@@ -58,6 +58,21 @@ def _of_result(name: str, text: str, change: _Change) -> Mistake:
     return mistake
 
 
+_ARGUMENT_CHANGES: dict[str, dict[str, Callable[[Floats], Floats]]] = {
+    "lam": {"= 0: the penalty has no effect": np.zeros_like, "squared": np.square},
+    "coef": {"= 0: the coefficients that it is given have no effect": np.zeros_like},
+    "w": {
+        "= 1: the weights have no effect": np.ones_like,
+        "squared": np.square,
+        "replaced by its square root": np.sqrt,
+    },
+}
+
+
+def _changed(name: str, change: Callable[[Floats], Floats], problem: Problem) -> dict[str, Floats]:
+    return {name: change(problem[name])}
+
+
 def _scaled(name: str, factor: Callable[[int], float], problem: Problem) -> dict[str, Floats]:
     return {name: problem[name] * factor(_rows(problem))}
 
@@ -67,14 +82,18 @@ def mistakes(parameters: Sequence[Parameter], results: Sequence[str]) -> Iterato
         called = result if results[1:] else "The answer"
         for text, change in _CHANGES.items():
             yield _of_result(result, f"{called} {text}.", change)
+    if {"X", "y", "X_new", "y_new"} <= {each.name for each in parameters}:
+        yield other_arguments(
+            "It uses the training data where it should use the new data.",
+            lambda problem: {"X_new": problem["X"], "y_new": problem["y"]},
+        )
     for each in parameters:
         answers = f"Its answers are the right ones for {each.name}"
         if each.kind == "count":
             yield one_off(each.name, -1, f"{answers} − 1.")
             yield one_off(each.name, 1, f"{answers} + 1.")
-        if each.kind == "lam":
-            ignored = partial(_scaled, each.name, lambda _: 0)
-            yield other_arguments(f"{answers} = 0: the penalty has no effect.", ignored)
+        for text, change in _ARGUMENT_CHANGES.get(each.kind, {}).items():
+            yield other_arguments(f"{answers} {text}.", partial(_changed, each.name, change))
         for name in ("2", "½", "n", "1/n") if each.kind in ("lam", "step") else ():
             scaled = partial(_scaled, each.name, _FACTORS[name])
             yield other_arguments(f"{answers} times {name}.", scaled)

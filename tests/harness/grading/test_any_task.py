@@ -192,6 +192,14 @@ def test_no_problem_is_posed_on_which_the_reference_chooses_among_solutions(cour
     )
 
 
+def test_a_result_whose_length_depends_on_a_count(course):
+    course.write("s.py", "def f(y, k): return [y[0] * i for i in range(k)]")
+    task = "{function: f, reference: s.py, arguments: [y, {count: [1, 9]}], effort: quick}"
+    mine = course.write("mine/f.py", "def f(y, k): return [y[0] * (i + 1) for i in range(k)]")
+    done = course.run("assignment", "try", course.write("a.yaml", f"tasks: [{task}]"), mine)
+    assert done.output.startswith("f: wrong")
+
+
 def test_a_function_of_numbers_alone(course):
     course.write("s.py", "def soft(a, lam): return max(a - lam, 0) + min(a + lam, 0)")
     task = "{function: soft, reference: s.py, arguments: [{number: [-5, 5]}, lam], effort: quick}"

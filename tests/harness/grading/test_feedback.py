@@ -96,12 +96,14 @@ def test_divergence_and_zeroed_coefficients_are_named_and_rare_slow_calls_cost_n
     head = "import numpy as np\ncalls = []\ndef fit(X, y):\n    b = np.linalg.lstsq(X, y)[0]\n"
     course.submit(
         {
+            "nan.py": head + "    d = b - b[0]\n    return b * (d / d)",
             "long.py": DESCENT.format(rate=1, steps=200),
             "zeroes.py": head + "    return b * (abs(b) > 1e-2)",
             "slow.py": head + "    calls.append(1)\n    while len(calls) > 40: pass\n    return b",
         }
     )
     tasks = course.grade("--no-locate")
+    assert tasks["nan"]["findings"][0]["diagnosis"].endswith("undefined (nan.py, line 6).")
     assert tasks["long"]["findings"][0]["diagnosis"].startswith("It diverges")
     assert tasks["zeroes"]["findings"][0]["diagnosis"].startswith("Small coefficients are set")
     assert tasks["zeroes"]["score"] < tasks["slow"]["score"] == 10
