@@ -301,7 +301,7 @@ def _omissions(node: ast.AST, scope: Scope) -> Iterator[Change]:
 
 
 def _names(node: ast.AST, scope: Scope) -> Iterator[Change]:
-    """The wrong variable or shape, a count that is off by one, or a penalty not put on the diagonal."""
+    """The wrong variable or shape, a count that is off by one, or a penalty off the diagonal."""
     match node:
         case ast.Assign([ast.Name() | ast.Subscript() as target], value) if scope.names:
             yield from (Change(node, f"{_text(target)} {op}= {ast.unparse(value)}") for op in "+-")

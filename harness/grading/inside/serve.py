@@ -82,7 +82,7 @@ def _say(replies: IO[bytes], word: str, text: str) -> None:
 def _watched(
     fit: Callable[..., Any], script: Script, bans: Bans, timeout: float
 ) -> Callable[..., Any]:
-    """Add the line to each error and NumPy warning, and raise an error for a ban or the time limit."""
+    """Add the line to each error and NumPy warning. A ban or the time limit is an error too."""
 
     def expire(*_: object) -> None:
         raise _Late
@@ -111,6 +111,7 @@ def _watched(
         warnings.warn(f"{kind} encountered in its arithmetic{where}", RuntimeWarning, stacklevel=2)
 
     np.seterrcall(warn)
-    np.seterr(**{kind: "call" for kind, how in np.geterr().items() if how == "warn"})  # type: ignore[arg-type]
+    warned: Any = {kind: "call" for kind, how in np.geterr().items() if how == "warn"}
+    np.seterr(**warned)
     signal.signal(signal.SIGPROF, expire)
     return call

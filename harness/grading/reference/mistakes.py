@@ -92,8 +92,8 @@ def mistakes(parameters: Sequence[Parameter], results: Sequence[str]) -> Iterato
         if each.kind == "count":
             yield one_off(each.name, -1, f"{answers} − 1.")
             yield one_off(each.name, 1, f"{answers} + 1.")
-        for text, change in _ARGUMENT_CHANGES.get(each.kind, {}).items():
-            yield other_arguments(f"{answers} {text}.", partial(_changed, each.name, change))
+        for text, other in _ARGUMENT_CHANGES.get(each.kind, {}).items():
+            yield other_arguments(f"{answers} {text}.", partial(_changed, each.name, other))
         for name in ("2", "½", "n", "1/n") if each.kind in ("lam", "step") else ():
             scaled = partial(_scaled, each.name, _FACTORS[name])
             yield other_arguments(f"{answers} times {name}.", scaled)
