@@ -2,8 +2,8 @@
 
     python benchmarks/diagnoses.py [--seed N] [--effort EFFORT] [--shrinks N] [METHOD ...]
 
-The subjects are those of ``planted.py`` and the failing examples. Every diagnosis in every finding
-is *given*. It is *right* if the subject's label allows it, constants and all. A mistake is
+The subjects are those of ``planted.py`` and the failing examples. Each of a subject's diagnoses
+is *given* once. It is *right* if the subject's label allows it, constants and all. A mistake is
 *missed* if it is planted and no finding names it. The exit status is 1 if any is wrong.
 """
 
@@ -58,7 +58,9 @@ def subjects() -> list[Planted]:
 def diagnoses(subject: Planted, **settings: Any) -> list[str]:
     keywords = subject.options | settings | {"isolate": isinstance(subject.fit, str)}
     (result,) = lsqcert.certify(subject.fit, subject.method, **keywords).results
-    return [finding.diagnosis for finding in result.findings if finding.diagnosis]
+    # A fault of an array's form is not planted, and is shown by trying the same numbers as floats.
+    given = (finding.diagnosis for finding in result.findings if finding.diagnosis)
+    return [text for text in dict.fromkeys(given) if not text.startswith("This happens because")]
 
 
 def wrong(subject: Planted, given: Iterable[str]) -> list[str]:
@@ -70,7 +72,7 @@ def missed(subject: Planted, given: Iterable[str]) -> bool:
 
 
 def _kind(text: str) -> str:
-    trait = text.startswith(("This happens only", "only .*", "when "))
+    trait = text.startswith(("This happens", "only .*", "when "))
     names = list(KINDS)[not trait :]
     return next(name for name in names if re.search(KINDS[name], text))
 

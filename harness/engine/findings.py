@@ -177,11 +177,12 @@ class Investigation:
             phrase, advice = _FORMS[form]
             text = f"This happens because {phrase}: the same numbers otherwise pass."
             return Diagnosis(text, advice)
-        if formula_of(shown.problem):
-            return size_threshold(shown, self._session)
         plain = (t for t in self._trials if not (t.problem.form or t.problem.size > MOST_COMPARED))
         peers = [trial for trial in plain if trial.class_ is shown.class_]
         pooled = [trial for trial in peers if self._shows(trial, symptom)]
+        if formula_of(shown.problem):  # size is not the cause if the deck's problems fail too
+            small = any(not formula_of(trial.problem) for trial in pooled)
+            return None if small else size_threshold(shown, self._session)
         alike = [trial for trial in pooled if group.fault in self._faults[trial]]
         own = [trial for trial in group.trials if trial.class_ is shown.class_]
         right = [trial for trial in peers if trial.accurate]
