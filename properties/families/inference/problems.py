@@ -23,6 +23,8 @@ def recipes() -> Iterator[Recipe]:
             yield replace(each, target=Class.DEGENERATE, quota=8, when=without_intercept)
         elif each.name == "condition at the limit":
             yield replace(each, response=c.noisy(1e-4, 1e-3))
+        elif each.name == "thousands of rows, two factors":
+            yield replace(each, quota=3, rare=True)
         elif each.name not in (
             "five thousand rows",  # right code often forms the n×n hat matrix
             "thousands of rows, one factor",

@@ -9,4 +9,4 @@ _RARE = ("dummy trap", "thousands of rows, one factor", "thousands of rows, two 
 """Whether a cut-off on the singular values fails on these is a matter of rounding."""
 
 OLS = tuple(replace(each, rare=each.name in _RARE) for each in COMMON_RECIPES)
-MIN_NORM = (*COMMON_RECIPES, ordinary("wide, independent rows", 30, d.wide, when=without_intercept))
+MIN_NORM = (*OLS, ordinary("wide, independent rows", 30, d.wide, when=without_intercept))
