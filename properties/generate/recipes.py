@@ -87,9 +87,9 @@ def _factors(name: str, quota: int, design: Design) -> Recipe:
 
 
 REAL_RECIPES = (
-    _large("prices in y", 12, d.general),
+    _large("prices in y", 12, d.general, c.one_of(_MONEY, _MONEY, c.response_of_size(6, 7))),
     _large("prices in X", 8, t.large_columns(), c.typical_response),
-    _large("prices in X and y", 12, t.large_columns()),
+    _large("prices in X and y", 12, t.large_columns(), c.one_of(_MONEY, c.response_of_size(3, 7))),
     _large("tall, prices in X and y", 4, t.large_columns(t.MANY_ROWS)),
     _large("prices by age and size", 8, t.table(q.MODEST, beside=q.MODEST)),
     _large("a level in y", 6, d.general, _LEVEL),
@@ -115,6 +115,12 @@ REAL_RECIPES = (
     _factors("thousands of rows, two factors", 4, t.factors(2, (1200, 3000))),
 )
 """Data as users bring them."""
+
+BROAD_RECIPES = (
+    _real("a dozen measurements", 3, t.table(*[_MIXED] * 10, beside=q.MODEST, rows=(40, 400))),
+    _factors("a dozen levels", 3, t.factors(1, (60, 1000), levels=(12, 12, 24))),
+)
+"""The same with more columns, for the methods whose oracle is quick on them."""
 
 COMMON_RECIPES = (
     ordinary("general", 50, d.general),

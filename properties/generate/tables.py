@@ -71,12 +71,17 @@ def derived_columns(draw: Draw) -> Floats:
     return np.column_stack([x, *draw.pick([x * x], [np.log(x)], [group, group * x])])
 
 
-def factors(count: int, rows: tuple[int, int], beside: Sequence[Quantity] = ()) -> Design:
+def factors(
+    count: int,
+    rows: tuple[int, int],
+    beside: Sequence[Quantity] = (),
+    levels: Sequence[int] = (2, 2, 3, 3, 4),
+) -> Design:
     """A full set of dummies for each factor, so that each set adds up to the column of ones."""
 
     def design(draw: Draw) -> Floats:
         n = row_count(draw, rows)
-        sets = [indicators(draw, n, draw.pick(2, 2, 3, 3, 4)) for _ in range(count)]
+        sets = [indicators(draw, n, draw.pick(*levels)) for _ in range(count)]
         shuffled = [draw.rng.permutation(dummies) for dummies in sets[1:]]
         others = [draw.pick(*beside)(draw, draw.normal(n))] if beside else []
         return np.column_stack([sets[0], *shuffled, *others])

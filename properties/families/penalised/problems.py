@@ -1,16 +1,27 @@
 """The problems for ridge, the lasso and their variants."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...core.recipe import Draw, Drawn
 from ...core.thresholds import Class
 from ...generate import companions as c
 from ...generate import designs as d
+from ...generate import quantities as q
+from ...generate import tables as t
 from ...generate.penalties import PENALISED_RECIPES, fraction_of, l1_penalty, l2_penalty, reduced
-from ...generate.recipes import degenerate, hard, ordinary, weighted, without
+from ...generate.recipes import BROAD_RECIPES, degenerate, hard, ordinary, weighted, without
+
+_DUMMIES = t.factors(2, t.FEW_ROWS, (q.year, q.area, q.income))
 
 QUADRATIC_RECIPES = (
     *without(PENALISED_RECIPES, Class.DEGENERATE),
+    *without(BROAD_RECIPES, Class.DEGENERATE),
+    replace(
+        hard("dummies in real units, penalised", 8, _DUMMIES, t.measured(q.price, q.rate)),
+        also=(Class.ORDINARY,),
+    ),
     ordinary("wide, penalised", 30, d.wide),
     ordinary("dummy trap, penalised", 10, d.dummy_trap),
     ordinary("dependent, penalised", 15, d.dependent_column),
@@ -64,4 +75,4 @@ def grid_arguments(draw: Draw, args: Drawn) -> Drawn:
     return {"lambdas": draw.pick(rising[::-1], rising[::-1], rising, grid, grid[[0, -1, 0]])}
 
 
-SPARSE_RECIPES = without(PENALISED_RECIPES, Class.SCALED)
+SPARSE_RECIPES = without((*PENALISED_RECIPES, *BROAD_RECIPES), Class.SCALED)
