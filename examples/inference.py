@@ -39,7 +39,7 @@ def _statsmodels(A: Array, y: Array, w: Array | None) -> dict[str, Any]:
 def statsmodels_summary(X: Array, y: Array, w: Array | None = None) -> dict[str, Any]:
     """It counts rows of zero weight, and centres TSS if the columns span a constant.
 
-    That is right, but on many rows its pseudo-inverse misses the dependence among dummies.
+    That is right, but on thousands of rows it can miss the dependence among dummies.
 
     --method ols-inference --weights: fragile
     """

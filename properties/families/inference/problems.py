@@ -7,6 +7,7 @@ from ...core.recipe import Recipe
 from ...core.thresholds import Class
 from ...generate import companions as c
 from ...generate import designs as d
+from ...generate import tables as t
 from ...generate.recipes import COMMON_RECIPES, hard, thinned, with_intercept, without_intercept
 
 _TALL = ("tall", "of rows", "dummy trap", "far offsets")
@@ -23,11 +24,11 @@ def recipes() -> Iterator[Recipe]:
             yield replace(each, target=Class.DEGENERATE, quota=8, when=without_intercept)
         elif each.name == "condition at the limit":
             yield replace(each, response=c.noisy(1e-4, 1e-3))
-        elif each.name == "thousands of rows, two factors":
-            yield replace(each, quota=3, rare=True)
+        elif each.name == "thousands of rows, one factor":
+            design = t.factors(1, (2000, 3000), levels=(2, 3))
+            yield replace(each, design=design, weights=c.equal_weights(1, 2), rare=True)
         elif each.name not in (
             "five thousand rows",  # right code often forms the n×n hat matrix
-            "thousands of rows, one factor",
             "dozens of columns",  # the exact inverse grows quickly with the columns
             "symmetric",  # these are square
         ):
