@@ -50,8 +50,8 @@ def missing(cells: Any) -> Array:
 def numbers(cells: Any, notation: Notation, float64: bool) -> tuple[Column, Array]:
     """Return the cells' numbers, with 0 for those missing, and mark those. Or raise CellError."""
     cells, gaps = decoded(cells), np.zeros(len(cells), bool)
-    if notation.mark == "." and is_text(cells) and (short := _short(cells, float64)):
-        return short, gaps
+    if notation.mark == "." and is_text(cells) and (floats := _plain_floats(cells)) is not None:
+        return Column([floats]) if float64 else _written(cells, floats), gaps
     if (gaps := missing(cells)).all():
         return Column([np.zeros(len(cells))]), gaps
     if not gaps.any():
@@ -77,38 +77,40 @@ def exact(cells: Any, notation: Notation, float64: bool) -> Column:
     elif not (is_text(cells) or pa.types.is_decimal(kind)):
         raise CellError(0, f"a value of the type {kind} is not a number")
     text = (notation if is_text(cells) else Notation(".")).plain(cells.cast(pa.string()))
+    floats = text.cast(pa.float64())
     if float64:
-        floats = text.cast(pa.float64())
         refuse(pc.is_inf(floats), "the number is beyond the range of float64")
         return _floats(floats)
-    return _short(text, float64) or decimals(text)
+    return _written(text, floats.to_numpy())
 
 
-def _short(text: Any, float64: bool) -> Column | None:
-    """Read decimals of up to 15 digits by way of floats, or return None.
+def _plain_floats(text: Any) -> Array | None:
+    """Return None unless each cell is a plain decimal with a point, which spares all rewriting."""
+    if text.null_count:
+        return None
+    try:
+        text[:16].cast(pa.float64())  # a cast is slow to fail on many cells
+        floats: Array = text.cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        return None
+    return floats if np.isfinite(floats).all() else None
+
+
+def _written(text: Any, floats: Array) -> Column:
+    """Return plain decimals exactly. Those of up to 15 digits are recovered from their floats.
 
     No two such decimals round to one normal float. So if ``m/10ᵏ`` has as few digits and rounds
     to the same float as the text, it is the number written.
     """
-    if text.null_count or not len(text) or pc.max(pc.binary_length(text)).as_py() > TERM_DIGITS:
-        return None
-    try:
-        text[:16].cast(pa.float64())  # a cast is slow to fail on many cells
-        values = text.cast(pa.float64()).to_numpy()
-    except pa.ArrowInvalid:
-        return None
-    largest = abs(values).max()
-    if not largest < 10.0**TERM_DIGITS:
-        return None
-    if not values.all() and _has_exponent(text.filter(pa.array(values == 0))):
-        return None  # it may have underflowed
-    if float64:
-        return Column([values])
-    for places in 0, TERM_DIGITS - len(str(int(largest))):
-        whole = np.rint(values * float(10**places))
-        if (whole / float(10**places) == values).all():
-            return Column([whole], [fmpq(1, 10**places)])
-    return None
+    largest = abs(floats).max()
+    short = pc.max(pc.binary_length(text)).as_py() <= TERM_DIGITS and largest < 10.0**TERM_DIGITS
+    # A zero with an exponent may have underflowed.
+    if short and (floats.all() or not _has_exponent(text.filter(pa.array(floats == 0)))):
+        for places in 0, TERM_DIGITS - len(str(int(largest))):
+            whole = np.rint(floats * float(10**places))
+            if (whole / float(10**places) == floats).all():
+                return Column([whole], [fmpq(1, 10**places)])
+    return decimals(pc.ascii_lower(text.cast(pa.string())))
 
 
 def _has_exponent(text: Any) -> bool:

@@ -3,7 +3,6 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -68,14 +67,13 @@ class _Conversion:
                     columns = map(values.of, expressions)
                     yield list(map(_in_floats, columns) if self.float64 else columns)
 
-    @cached_property
     def _numeric(self) -> set[int]:
         terms = [*self.design.x, *self.design.y]
         return set(self.selection.w).union(*(numeric_columns(term.expression) for term in terms))
 
     def _complete_rows(self, batch: Batch, tally: _Tally) -> Values:
         """Every cell is validated, also in a row that is left out."""
-        chosen, factors = self.selection, self.design.factors
+        chosen, factors, numeric = self.selection, self.design.factors, self._numeric()
         columns, levels, gaps, faults = {}, {}, {}, []
         for j, cells in zip([*chosen.used, *chosen.blank], batch.columns, strict=True):
             try:
@@ -86,7 +84,7 @@ class _Conversion:
                     levels[j], gaps[j] = factors[j].read(cells)
                 if j in factors and factors[j].boolean:
                     columns[j] = Column([np.maximum(levels[j], 0.0)])
-                elif j in self._numeric:
+                elif j in numeric:
                     columns[j], lacking = numbers(cells, self.notation, self.float64)
                     gaps[j] = gaps.get(j, False) | lacking
                 if j in chosen.w:

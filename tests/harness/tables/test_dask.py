@@ -141,3 +141,10 @@ def test_certify(cluster, certify_source):
     assert (done.exit_code, done.result["verdict"]) == (1, "wrong")
     assert str(os.getpid()) not in Path("parents").read_text().split()
     assert done.result["findings"] == certify_source(source).result["findings"]
+
+
+def test_dummies_and_missing_values(cluster, solve, monkeypatch):
+    monkeypatch.setattr(delimited, "PART_CHARACTERS", 10)
+    text = "g,x,y\nb,1,2\na,2,1\nb,NA,7\nb,3,5\na,0,2\n,1,1\na,5,3\nb,4,4\n"
+    flags = "--formula", "y ~ g * x"
+    assert solve(text, *flags, "--scheduler", cluster.scheduler_address) == solve(text, *flags)
