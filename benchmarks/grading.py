@@ -78,8 +78,9 @@ def measure(students: int, python: str, *flags: str) -> tuple[float, float]:
             subprocess.run([python, *command, *flags], cwd=folder, check=True, capture_output=True)
             spent = time.perf_counter() - clock, busy() - cpu
         grades = json.loads((folder / "out/grades.json").read_bytes())["submissions"]
-    verdicts = [grade["tasks"][0]["verdict"].replace("right", "right") for grade in grades]
-    if [v.replace("right", "right") for v in verdicts] != [verdict for verdict, _ in solutions]:
+    verdicts = (grade["tasks"][0]["verdict"] for grade in grades)
+    labels = ["right" if verdict in ("certified", "fragile") else verdict for verdict in verdicts]
+    if labels != [label for label, _ in solutions]:
         sys.exit("The verdicts are not those expected.")
     return spent
 
