@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +19,10 @@ from ..oracle.errors import InputError
 from ..properties import Problem
 from ..properties.core.calls import Outcome
 from ..properties.core.convention import Convention
+from ..properties.core.penalty_scale import PenaltyScale
 from ..properties.core.thresholds import Class
 from ..reports.model import Finding, worst
+from ..subjects import wire
 from ..subjects.languages import PYTHON
 from ..subjects.subject import Source, Subject
 from . import groups, pointing, telling
@@ -35,6 +39,8 @@ ENOUGH_MISSES = 20
 ENOUGH_TRIALS = 150
 """The fewest problems on which wrong code is diagnosed."""
 MOST_FINDINGS = 3
+BATCH = 16
+"""So many problems are posed before it is asked whether there is enough evidence."""
 
 
 class _Budgeted(Session):
@@ -112,17 +118,15 @@ class Marking(Run):
 
     def _ask(self, lines: tuple[str, ...], enough: Callable[[str], bool]) -> list[Failures]:
         """Pose each line's problems until it has ``enough`` evidence, and judge them."""
-        for problem, line in self.lines.items():
-            if line not in lines or problem in self.trials or enough(line):
-                continue
-            if self.banned and self._ban():
-                break
-            hangs = self.session.timeouts > 1 and not self.runner.answered
-            if hangs or self.session.exhausted or self.runner.seconds > self.task.budget:
+        waiting = (p for p, line in self.lines.items() if line in lines and p not in self.trials)
+        wanted = (problem for problem in waiting if not enough(self.lines[problem]))
+        while not self._ban() and (batch := list(islice(wanted, BATCH))):
+            if self.runner.answered:
+                self.runner.expect([_request(self.task.penalty_scale, p) for p in batch])
+            if not all(map(self._pose, batch)):
+                self.runner.forget_requests()
                 self.cut_short = True
                 break
-            if trial := self.trial(problem, "corpus" if line == "examples" else "deck"):
-                self._count(trial, line)
         trials = [trial for problem, trial in self.trials.items() if self.lines[problem] in lines]
         if self._ban():
             return []
@@ -132,6 +136,16 @@ class Marking(Run):
         costly = {t for group in failures if group.fault.verdict == "wrong" for t in group.trials}
         self.costly = {trial: None for trial in trials if trial in costly}
         return failures
+
+    def _pose(self, problem: Problem) -> bool:
+        """Make a trial, unless the code has had its time."""
+        hangs = self.session.timeouts > 1 and not self.runner.answered
+        if hangs or self.session.exhausted or self.runner.seconds > self.task.budget:
+            return False
+        line = self.lines[problem]
+        if trial := self.trial(problem, "corpus" if line == "examples" else "deck"):
+            self._count(trial, line)
+        return trial is not None
 
     def _count(self, trial: Trial, line: str) -> None:
         if trial.accurate and not self.required:
@@ -232,6 +246,12 @@ class Marking(Run):
         others = [problem for problem, line in self.lines.items() if line in ORDINARY]
         search = Search(self.runner, convention, misses, pointing.SECONDS, clock)
         return pointing.pointed(mark, path, self.task.wanted, search, failed, others)
+
+
+@lru_cache(maxsize=4096)
+def _request(penalty_scale: str, problem: Problem) -> bytes:
+    """Every student is sent the same."""
+    return wire.request(PenaltyScale(penalty_scale).apply(problem, -1).arguments())
 
 
 def _line_lost_by(group: Failures) -> str:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import signal
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,8 @@ from .sandbox import MEGABYTE, Sandbox
 
 MOST_REPLIES = 64 * MEGABYTE
 """The most that a process may send between one call and the next."""
+MOST_AHEAD = 60_000
+"""The most bytes of requests that are sent ahead. They fit in a pipe."""
 GRACE = 1
 """The process times itself, to say where it was. It is killed so many seconds later."""
 READING_INTERVAL = 0.02
@@ -31,6 +33,13 @@ BANNED, _LATE = "lsqcert.Banned: ", "lsqcert.Late:"
 
 
 class _Group(Child):
+    ahead = 0
+    """The coming calls whose requests have been sent already."""
+
+    def ask(self, request: bytes, tick: Callable[[], None]) -> None:
+        self.ahead, sent = max(self.ahead - 1, 0), self.ahead > 0
+        super().ask(b"" if sent else request, tick)
+
     def end(self) -> int | None:
         if self.process.is_running():  # a zombie too: its id is not yet anyone else's
             with contextlib.suppress(OSError):
@@ -44,6 +53,10 @@ class _Group(Child):
                 if _inner_id(process.pid) == pid:
                     return process
         raise InputError("its process ended as it started")
+
+
+def _give_up() -> None:
+    raise TimeoutError
 
 
 def _inner_id(pid: int) -> int:
@@ -77,12 +90,34 @@ class StudentRunner(Piped):
         self.answered = False
         """Whether any call has returned numbers."""
         self._computed: dict[int, float] = {}
-        self._restarts, self._unread = 0, 0.0
+        self._restarts, self._unread, self._stalled = 0, 0.0, False
 
     @property
     def seconds(self) -> float:
         """The time that calls have computed or slept. Waiting for a core is not counted."""
         return self.slept + sum(self._computed.values()) + RESTART * self._restarts
+
+    def expect(self, requests: Sequence[bytes]) -> None:
+        """Send the requests of the next calls now, so that quick code need not wait for each.
+
+        Exactly these calls must follow, or ``forget_requests``. If one hangs or dies, the rest are sent again.
+        """
+        if self._foreign or self._stalled or sum(map(len, requests)) > MOST_AHEAD:
+            return
+        self._ready()
+        assert isinstance(self._child, _Group)
+        try:
+            self._child.ask(b"".join(requests), _give_up)
+            self._child.ahead = len(requests)
+        except TimeoutError:
+            self._stalled = True
+            self._replace_worker(None)
+
+    def forget_requests(self) -> None:
+        """Start afresh if any request was sent ahead, and send no more ahead."""
+        self._stalled = True
+        if isinstance(self._child, _Group) and self._child.ahead:
+            self._replace_worker(None)
 
     def call(self, arguments: Sequence[Any], form: str = "", patient: bool = False) -> Outcome:
         worker, child, began = self._ready(), self._child, time.monotonic()
@@ -99,7 +134,9 @@ class StudentRunner(Piped):
         self.answered |= not outcome.failure
         if outcome.failure == "raised" and outcome.detail.startswith(_LATE):
             self.refresh()
-            return Outcome(failure="timeout", detail=outcome.detail.removeprefix(_LATE))
+            outcome = Outcome(failure="timeout", detail=outcome.detail.removeprefix(_LATE))
+        if outcome.failure in ("timeout", "died"):
+            self.forget_requests()
         return outcome
 
     def _asked_for(self, returned: dict[str, Any], convention: Convention) -> dict[str, Any]:
