@@ -19,14 +19,13 @@ from ..oracle.errors import InputError
 from ..properties import Problem
 from ..properties.core.calls import Outcome
 from ..properties.core.convention import Convention
-from ..properties.core.penalty_scale import PenaltyScale
 from ..properties.core.thresholds import Class
 from ..reports.model import Finding, worst
 from ..subjects import wire
 from ..subjects.languages import PYTHON
 from ..subjects.subject import Source, Subject
 from . import groups, pointing, telling
-from .assignment import Rubric, Task
+from .assignment import MAX_TASKS, Rubric, Task
 from .choice import language_of
 from .credit import ORDINARY, RARE, StudentJudge, Tally, lacking
 from .marks import Mark, plain_finding
@@ -81,6 +80,7 @@ class Marking(Run):
         self.costly: dict[Trial, None] = {}
         """The trials that lose credit, in the order of asking."""
         self.found: list[Finding] = []
+        self._requests = _requests(task.model_dump_json())
 
     def mark(self) -> Mark:
         failures = self._ask(ORDINARY, lambda line: self._lost(line) and self.runner.answered)
@@ -122,7 +122,7 @@ class Marking(Run):
         wanted = (problem for problem in waiting if not enough(self.lines[problem]))
         while not self._ban() and (batch := list(islice(wanted, BATCH))):
             if self.runner.answered:
-                self.runner.expect([_request(self.task.penalty_scale, p) for p in batch])
+                self.runner.expect(list(map(self._request, batch)))
             if not all(map(self._pose, batch)):
                 self.runner.forget_requests()
                 self.cut_short = True
@@ -136,6 +136,13 @@ class Marking(Run):
         costly = {t for group in failures if group.fault.verdict == "wrong" for t in group.trials}
         self.costly = {trial: None for trial in trials if trial in costly}
         return failures
+
+    def _request(self, problem: Problem) -> bytes:
+        if problem not in self._requests:
+            self._requests[problem] = wire.request(
+                self.subject.convention.theirs(problem).arguments()
+            )
+        return self._requests[problem]
 
     def _pose(self, problem: Problem) -> bool:
         """Make a trial, unless the code has had its time."""
@@ -248,10 +255,10 @@ class Marking(Run):
         return pointing.pointed(mark, path, self.task.wanted, search, failed, others)
 
 
-@lru_cache(maxsize=4096)
-def _request(penalty_scale: str, problem: Problem) -> bytes:
-    """Every student is sent the same."""
-    return wire.request(PenaltyScale(penalty_scale).apply(problem, -1).arguments())
+@lru_cache(maxsize=MAX_TASKS)
+def _requests(task: str) -> dict[Problem, bytes]:
+    """Return where a task's requests are kept, since every student is sent the same."""
+    return {}
 
 
 def _line_lost_by(group: Failures) -> str:

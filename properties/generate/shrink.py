@@ -138,17 +138,13 @@ def _entries(values: Array, index: tuple[int, ...]) -> Iterator[Array]:
 def _cost(problem: Problem) -> tuple[int, int, bool, list[int]]:
     """Of two that are as easy to read, the one whose simpler numbers come first is preferred."""
     values = np.concatenate([a.ravel()[:200] for a in problem.args.values()]).tolist()
-    efforts = list(map(_effort, values))
+    efforts = [_effort(abs(value)) + 3 * (math.copysign(1, value) < 0) for value in values]
     return problem.size, sum(efforts), problem.order == "F", efforts
 
 
+@lru_cache(maxsize=4096)
 def _effort(value: float) -> int:
     """Weigh the effort of reading a number: 0 is easier than 1, and 1 than 2 or 0.1."""
     digits = repr(abs(float(value))).partition("e")[0].replace(".", "").strip("0")
     plain = value == int(value) and abs(value) < 10
-    return (
-        10 * len(digits)
-        + int(digits[:1] or 0)
-        + 3 * (math.copysign(1, value) < 0)
-        + 20 * (not plain)
-    )
+    return 10 * len(digits) + int(digits[:1] or 0) + 20 * (not plain)

@@ -169,7 +169,7 @@ def test_named_statistics_are_required_and_a_class_that_agrees_is_reported(cours
     [
         ("def f(X, y): return X[99999]", 2, "gives no answer to f(X, y): it raises IndexError"),
         ("def g(X, y): return 1", 2, "cannot be used: s.py does not define f"),
-        ("def f(X, y): return hash(X.tobytes()) % 99999", 2, "a stable answer to only 0"),
+        ("def f(X, y): return X[29]", 2, "a stable answer to only"),
         ("import random\ndef f(X, y): return y * random.random()", 0, "draws random numbers"),
     ],
 )
