@@ -26,6 +26,8 @@ from .properties.core.thresholds import Class, Stability
 from .properties.diagnose.arithmetic import known_mistake
 from .reports.model import Kind, Verdict, worst
 
+_GAVE_UP = re.compile("converge|iterations", re.IGNORECASE)
+"""An exception by which an iteration says what others say by a warning."""
 _NOTHING = ("None,", "a value of class NULL", "an array of shape (0")
 """How a result that is not there is described, in Python, R and Octave."""
 
@@ -218,7 +220,8 @@ class Judge:
 
     def _declining(self, trial: Trial) -> Verdict:
         problem, verdict = trial.problem, DECLINING.get(trial.regime, "certified")
-        if self.iterates(trial) and self._warns(trial) and (trial.answer or not trial.easy):
+        gave_up = self._warns(trial) or (trial.exception and _GAVE_UP.search(trial.outcome.detail))
+        if self.iterates(trial) and gave_up and (trial.answer or not trial.easy):
             return "certified"
         if verdict == "wrong" and self.iterates(trial) and not trial.easy:
             return "fragile"

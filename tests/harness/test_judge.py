@@ -124,6 +124,10 @@ def test_an_iterations_warning_excuses_all_but_a_gross_miss_of_an_easy_problem()
     not_easy = LASSO.replace(X=X * [1, 1, 40])
     assert verdict(trial(not_easy, 0.5, warnings=CAPPED)) == "certified"
     assert verdict(trial(not_easy, 0.5)) == "fragile"
+    gave_up = {"failure": "raised", "detail": "RuntimeError: it did not converge"}
+    assert verdict(trial(not_easy, **gave_up)) == "certified"
+    assert verdict(trial(LASSO, **gave_up)) == "wrong"
+    assert verdict(raised(not_easy, "ValueError")) == "fragile"
 
 
 def test_a_known_mistake_is_wrong_whatever_the_tolerance():
