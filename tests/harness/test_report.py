@@ -101,7 +101,7 @@ FAULTS = {
     "strided": "if not X.flags.forc: return -lstsq(X, y)",
     "read-only": "X[0] = X[0]",
     "in-place": "if kept.get('X') is X: return kept['b']\n    kept.update(X=X, b=lstsq(X, y))",
-    "overwrites-result": "b = kept.setdefault(X.shape[1], 0.0 * X[0]); b[:] = lstsq(X, y); return b",
+    "overwrites-result": "b = kept.setdefault(len(X.T), 0.0 * X[0]); b[:] = lstsq(X, y); return b",
     "not-finite": "if X.shape[1] == 2: return np.nan * X[0]",
 }
 

@@ -45,15 +45,21 @@ def _hard(draw: Draw, n: int) -> Floats:
     )
 
 
+def _in_units(draw: Draw, n: int) -> Floats:
+    """Variances are squares of the data's units, so they are often tiny or huge."""
+    return np.asarray(_typical(draw, n) * draw.severity(*draw.pick((-14, -8), (-14, -8), (7, 12))))
+
+
 _MOST_ROWS = 40
 """The exact solve grows with the fourth power of the rows."""
 
 _HARD = hard("hard covariance", 30, d.general)
+_UNITS = hard("covariance in other units", 20, d.general)
 _TALL = [
     f.name for f in COMMON_RECIPES if f.name.startswith(("tall", "hundreds", "thousands", "five"))
 ]
 _LEFT_OUT = (*_TALL, "dozens of columns", "very wide", "dependent to rounding")
-RECIPES = (*thinned(without(COMMON_RECIPES, *_LEFT_OUT), 0.6), _HARD)
+RECIPES = (*thinned(without(COMMON_RECIPES, *_LEFT_OUT), 0.6), _HARD, _UNITS)
 
 
 class CovarianceMethod(Method):
@@ -61,7 +67,7 @@ class CovarianceMethod(Method):
 
     def drawn(self, draw: Draw, data: Drawn, origin: str) -> Problem:
         rows = {name: a[:_MOST_ROWS] for name, a in data.items() if a is not None}
-        kind = _hard if origin == _HARD.name else _typical
+        kind = {_HARD.name: _hard, _UNITS.name: _in_units}.get(origin, _typical)
         return super().drawn(draw, {**rows, "covariance": kind}, origin)
 
 
