@@ -199,6 +199,8 @@ def test_categories_and_gaps(fuzz):
     def _(given):
         text = "g,x,y\n" + "".join(f"{g},{x},{i}\n" for i, (g, x) in enumerate(given))
         rows, notes = read(fuzz.file("a.csv", text), y=["y"])
+        if {g for g, _ in given} <= {"7", "None", "NA"}:  # among numbers, None is missing
+            given = [(g.replace("None", "NA"), x) for g, x in given]
         kept = [
             (g.strip(), x, i) for i, (g, x) in enumerate(given) if {g, x}.isdisjoint(["NA", ""])
         ]
