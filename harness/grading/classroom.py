@@ -137,6 +137,11 @@ def grade(
     )
     notices += [*download.notices(), *renamings, *summary.suspicions(graded)]
     notices += filter(None, map(caveat, assignment.tasks))
+    notices += [
+        f"The task {task} requires no particular result, so work that leaves some out loses "
+        "nothing. To require them, set version: 2 and list them under returns."
+        for task in sorted({task for (_, task), mark in marks.items() if mark.omits_results})
+    ]
     groups = {(mark.group, task) for (_, task), mark in marks.items()}
     notices += [
         f"In overrides.yaml, {name} has no members in {task}, so that override was not applied."

@@ -228,6 +228,8 @@ class Marking(Run):
             notes,
             attention,
             group=groups.signature(list(self.costly), []),
+            omits_results=not self.required
+            and any(lacking(t, self.method.returns) for t in islice(self.trials.values(), BATCH)),
         )
 
     def pointed(self, mark: Mark, path: Path) -> Mark:

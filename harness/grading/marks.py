@@ -23,6 +23,8 @@ class Mark:
     """Why the instructor should look at it."""
     shares: dict[str, dict[str, float]] = field(default_factory=dict)
     """For wrong code in an assignment of version 2: what each result solves of each line."""
+    omits_results: bool = False
+    """Whether it returns only some of the results, where a task of version 1 requires none."""
     group: str | None = None
     """The same for all who give the same wrong answers."""
     edit: dict[str, Any] | None = None

@@ -13,8 +13,8 @@ from .inside import cells
 from .marks import Mark
 from .telling import LOOKS_UNFINISHED
 
-SECONDS = 2.7
-"""Of CPU time, for one submission's task."""
+SECONDS = 2.5
+"""Of CPU time, for one submission's task. The last call may end up to 0.4 s later."""
 MAX_SHOWN = 300
 """The most characters of a line."""
 _STOPS_EARLY = "It stops too early: with more steps, or a stricter test, the same code is right."

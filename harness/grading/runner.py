@@ -100,7 +100,8 @@ class StudentRunner(Piped):
     def expect(self, requests: Sequence[bytes]) -> None:
         """Send the requests of the next calls now, so that quick code need not wait for each.
 
-        Exactly these calls must follow, or ``forget_requests``. If one hangs or dies, the rest are sent again.
+        Exactly these calls must follow, or ``forget_requests``. If one hangs or dies, the rest are
+        sent again.
         """
         if self._foreign or self._stalled or sum(map(len, requests)) > MOST_AHEAD:
             return

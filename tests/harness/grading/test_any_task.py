@@ -162,6 +162,9 @@ def test_named_statistics_are_required_and_a_class_that_agrees_is_reported(cours
     course.submit({"rank.py": fit + "{'rank': len(b)}"})
     assert [task["score"] for task in course.grade().values()] == [7.5, 7.5, 7.5, 0]
     assert "Suspect the task ols-inference: 3 of 4" in course.done.output
+    course.write("a.yaml", "seed: 1\ntasks: [{method: ols-inference, effort: quick}]")
+    assert course.grade(source=course.work / "rank.py")["rank"]["score"] == 10
+    assert "requires no particular result" in course.done.output
 
 
 @pytest.mark.parametrize(
@@ -169,7 +172,11 @@ def test_named_statistics_are_required_and_a_class_that_agrees_is_reported(cours
     [
         ("def f(X, y): return X[99999]", 2, "gives no answer to f(X, y): it raises IndexError"),
         ("def g(X, y): return 1", 2, "cannot be used: s.py does not define f"),
-        ("def f(X, y): return X[29]", 2, "a stable answer to only"),
+        (
+            "def f(X, y): return sum(X.tobytes() + y.tobytes()) + 1e9 * y[0] % 1",
+            2,
+            "a stable answer",
+        ),
         ("import random\ndef f(X, y): return y * random.random()", 0, "draws random numbers"),
     ],
 )

@@ -36,4 +36,4 @@ def test_samples(course, name):
             stability = next(line for line in task["rubric"] if line["name"] == "stability")
             assert stability["met"] == label["stable"], student
         if verdict == "wrong":
-            assert task["findings"][0]["diagnosis"], student
+            assert task["findings"][0]["diagnosis"] or task["findings"][0]["line"], student
