@@ -38,7 +38,7 @@ class Shrinker:
         self._timeouts = session.timeouts
         self._found: list[Counterexample] = []
 
-    def counterexample(self, group: Failures, tries: int = TRIES) -> Counterexample:
+    def counterexample(self, group: Failures, tries: int) -> Counterexample:
         """An input that was shrunk for another symptom serves again, if it shows this one too."""
         if group.fault.kind == "slow":  # each try would cost the whole time limit
             return Counterexample(min(group.trials, key=lambda trial: trial.problem.size))

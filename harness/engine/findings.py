@@ -72,10 +72,10 @@ class Investigation:
     """Explains the failures of one run by all of its trials. The gravest must come first."""
 
     def __init__(
-        self, subject: Subject, trials: Sequence[Trial], session: Session, judge: Judge
+        self, subject: Subject, trials: Sequence[Trial], session: Session, judge: Judge, tries: int
     ) -> None:
         self._subject, self._trials, self._session, self._judge = subject, trials, session, judge
-        self._shrinker = Shrinker(session, judge)
+        self._shrinker, self._tries = Shrinker(session, judge), tries
         self._faults = {trial: judge.faults(trial) for trial in trials}
         self._tried = Counter(trial.regime for trial in trials)
         self._explained: list[_Explained] = []
@@ -137,7 +137,7 @@ class Investigation:
                 example = self._shrinker.counterexample(group, 0)
                 cause = earlier.diagnosis if earlier.cause else None
                 return _Explained(group, example, cause, rate, earlier.fault)
-        example = self._shrinker.counterexample(group)
+        example = self._shrinker.counterexample(group, self._tries)
         own = _Explained(group, example, self._diagnosis(group, example), rate)
         same = (each.fault for each in self._explained if self._repeats(own, each))
         own.fault = next(same, len(self._explained))

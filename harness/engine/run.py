@@ -16,10 +16,11 @@ from ..properties.generate import deck, forms
 from ..reports.model import Finding, Point, Result, worst
 from ..subjects.runner import Runner
 from ..subjects.subject import Subject
-from . import plan, search
+from . import heuristics, plan, search
 from .accuracy import accuracy
 from .checks import CheckLog
 from .climb import climb
+from .counterexamples import TRIES
 from .findings import Investigation
 from .outcomes import failure_counts, outcomes
 from .retries import retry
@@ -35,6 +36,8 @@ T = TypeVar("T")
 
 
 class Run:
+    shrinking_tries = TRIES
+
     def __init__(
         self,
         subject: Subject,
@@ -46,7 +49,8 @@ class Run:
         self.method, self.options = subject.method, subject.options
         self._progress = progress
         self.session = Session(runner, subject.convention)
-        self.judge = Judge(subject.convention.tol)
+        rules = heuristics.HeuristicJudge if subject.heuristic else Judge
+        self.judge = rules(subject.convention.tol)
         self.trials: dict[Problem, Trial] = {}
         self.parts = dict.fromkeys(("corpus", "deck", "laws", "search"), 0)
         self.skipped: set[Problem] = set()
@@ -217,7 +221,8 @@ class Run:
     def explain(
         self, groups: Sequence[Failures], trials: Sequence[Trial], judge: Judge
     ) -> list[Finding]:
-        investigation, found = Investigation(self.subject, trials, self.session, judge), []
+        tries, found = self.shrinking_tries, []
+        investigation = Investigation(self.subject, trials, self.session, judge, tries)
         for group in self._steps("shrinking", groups):
             found.append(investigation.finding(group))
             self.checks.attach(found[-1], group)
@@ -249,6 +254,8 @@ class Run:
             yield f"{_cases_need(len(corpus.without_data))} data that are not shipped; see --data."
         if printed := sum(trial.outcome.printed for trial in self.trials.values()):
             yield f"It printed on {printed} calls, which is no fault. The text was discarded."
+        if self.subject.heuristic:
+            yield heuristics.gap(self.trials.values(), self.judge)
         if self.subject.note:
             yield self.subject.note
 

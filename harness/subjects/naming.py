@@ -123,4 +123,6 @@ def _uses(
             convention = Convention.of(method=method, options=chosen, **both)
             text, package = solver.source(use, method, chosen), solver.package or solver.library
             code = BuiltIn(solver.language, text, solver.library, package, solver.compiles)
-            yield Subject(solver.name, convention, code, use.note, loadable=True)
+            yield Subject(
+                solver.name, convention, code, use.note, loadable=True, heuristic=use.heuristic
+            )

@@ -62,6 +62,8 @@ class Subject:
     """What a reader of its report must know."""
     loadable: bool = False
     """Whether its name is enough to load it again."""
+    heuristic: bool = False
+    """Whether it seeks the optimum without promising to find it."""
 
     @property
     def method(self) -> Method:

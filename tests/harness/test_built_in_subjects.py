@@ -8,9 +8,13 @@ import numpy as np
 import pytest
 
 import lsqcert
-from lsqcert.engine import schedule
+from lsqcert.engine import heuristics, schedule
 from lsqcert.engine.job import Job
+from lsqcert.engine.run import Run
+from lsqcert.engine.settings import Settings
+from lsqcert.judge import Judge, Trial
 from lsqcert.properties import pose
+from lsqcert.properties.core.calls import ARRAY_FORMS, Outcome
 from lsqcert.subjects import built_in, wire
 from lsqcert.subjects.languages import PYTHON, R
 from lsqcert.subjects.launch import launch
@@ -85,12 +89,12 @@ def ask():
             runner = stack.enter_context(closing(launch(together(subjects), 60, None, True)))
             return runner, [each.code for each in subjects]
 
-        def call(subject, arguments):
+        def call(subject, arguments, form=""):
             if subject.language not in (PYTHON, R):
                 with closing(launch(subject, 60, None, True)) as runner:
                     return runner.call(arguments)
             runner, codes = library(subject.code.library)
-            return runner.call([codes.index(subject.code), *arguments])
+            return runner.call([codes.index(subject.code), *arguments], form)
 
         yield call
 
@@ -110,8 +114,72 @@ def test_an_adapter_solves_its_methods(solver, ask):
         where = subject.method, subject.options
         assert not outcome.failure, (where, outcome.detail)
         rough = subject.convention.tol or subject.options.dtype == "float32"
-        error = problem.exam.error(problem.exam.read(outcome.returned))
+        error = problem.exam.error(subject.convention.read(problem, outcome.returned))
         assert error < (ITERATED if rough else 1e-9), where
+        if not solver.name.endswith("fit_regularized"):  # which runs out of iterations even here
+            assert not subject.convention.reported(problem, outcome.returned), where
+
+
+def usual(name, method=None):
+    if lack := installed.lacking(all_solvers()[name]):
+        pytest.skip(f"{lack} is not installed")
+    return resolve(name, method, {})[0]
+
+
+def judged(ask, subject, problem, form=""):
+    return Trial.of(problem, ask(subject, problem.arguments(), form), subject.convention)
+
+
+@pytest.mark.parametrize("form", ARRAY_FORMS)
+@pytest.mark.parametrize(
+    ("name", "method"),
+    [
+        ("numpy.linalg.pinv", "wls"),
+        ("sklearn.lars_path_gram", "lar"),
+        ("sklearn.KernelRidge", "ridge"),
+        ("sklearn.PLSRegression.predict", "pls"),
+        ("statsmodels.OLS", "ols"),
+    ],
+)
+def test_an_adapters_own_arithmetic_is_right_for_any_form_of_array(name, method, form, ask):
+    subject = usual(name, method)
+    problem = easy(subject.method, subject.options)
+    assert judged(ask, subject, problem.replace(X=1.0 * (problem["X"] > 0.3)), form).accurate
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "glum.GeneralizedLinearRegressor",
+        "R.glmnet.glmnet",
+        "skglm.ElasticNet",
+        "sklearn.enet_path",
+        "statsmodels.OLS.fit_regularized",
+    ],
+)
+def test_an_elastic_net_without_a_penalty_reaches_the_library(name, ask):
+    subject = usual(name, "elastic-net")
+    problem = easy(subject.method, subject.options).replace(l1=0.0, l2=0.0)
+    assert subject.convention.admits(problem)
+    assert judged(ask, subject, problem).error < ITERATED
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["numpy.linalg.lstsq", "scipy.linalg.lstsq", "sklearn.LinearRegression", "statsmodels.OLS.qr"],
+)
+def test_a_column_that_a_library_cuts_off_is_reported_by_its_rank(name, ask):
+    subject = usual(name)
+    problem = easy(subject.method, subject.options)
+    trial = judged(ask, subject, problem.replace(X=problem["X"] * [1, 1, 1e-20]))
+    assert any("reports a rank below" in text for text in trial.warnings)
+
+
+def test_celer_is_spared_only_the_elastic_nets_that_it_rules_out():
+    (subject,) = resolve("celer.ElasticNet", None, {})
+    problem = easy(subject.method, subject.options)
+    assert subject.convention.admits(problem.replace(l2=0.0))
+    assert not subject.convention.admits(problem.replace(l1=0.0))
 
 
 @pytest.mark.parametrize("name", ["ridge", "lasso", "elastic-net", "group-lasso", "lasso-grid"])
@@ -146,11 +214,28 @@ def test_a_subject_that_compiles_is_called_as_it_loads():
         assert runner.call([np.eye(2), np.ones(2)]).returned > 1
 
 
-def test_the_report_on_a_heuristic_says_so():
-    (subject,) = resolve("abess.LinearRegression", None, {})
-    job = Job("numpy.linalg.qr", None, {"effort": "quick"})
-    job.subjects = [replace(job.subjects[0], note=subject.note)]
-    assert "is a heuristic" in next(schedule.results(job)).notes[-1]
+def test_a_heuristic_that_misses_has_a_measured_gap_and_is_not_wrong():
+    subject = resolve("abess.LinearRegression", None, {"intercept": "none"})[0]
+    X, y = np.eye(4)[:, :2], [3.0, 1.0, 0.0, 0.0]
+    problem = pose(subject.method, X=X, y=y, k=1)
+    best, second, both = (
+        Trial.of(problem, Outcome(np.array(coef, float)), subject.convention)
+        for coef in ([3, 0], [0, 1], [3, 1])
+    )
+    judge = Run(subject, None, Settings()).judge
+    assert Judge().provisional_verdict([second]) == "wrong"
+    assert judge.provisional_verdict([second]) == "fragile"
+    assert judge.provisional_verdict([both]) == "wrong"  # it has too many columns
+    assert heuristics.gap([best, second], judge) == (
+        "It is a heuristic, and missed the optimum on 1 of 2 well-conditioned problems. "
+        "Those misses lower R² by 0.8 at the median, and by 0.8 at most."
+    )
+
+
+def test_the_report_on_a_heuristic_gives_its_gap():
+    job = Job("numpy.linalg.lstsq", None, {"effort": "quick"})
+    job.subjects = [replace(job.subjects[0], heuristic=True)]
+    assert "is a heuristic, and missed the optimum on 0 of" in next(schedule.results(job)).notes[-1]
 
 
 def test_a_library_means_all_its_solvers():

@@ -2,6 +2,13 @@
 
 Each module here lists one library's in ``SOLVERS``. Another package adds its own through the
 entry point group ``lsqcert.subjects``.
+
+Every adapter keeps the same three rules:
+
+- It excludes an input only if the library's own documentation rules it out or advises against it.
+  A comment says where.
+- It passes on what a result reports of itself, as ``converged``, ``success`` or ``rank``.
+- Its own lines are right for any input, so a fault is always the library's.
 """
 
 import importlib

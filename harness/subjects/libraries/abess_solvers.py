@@ -1,4 +1,4 @@
-"""abess."""
+"""abess. Its splicing is a local search for the best subset."""
 
 from .solver import FIRST, Solver, Use, estimator
 
@@ -7,7 +7,7 @@ _SPLICING = Use(
     estimator("LinearRegression(support_size=k, fit_intercept={intercept})"),
     ("intercept", "weights"),
     FIRST,
-    note="abess is a heuristic. It does not promise the best subset, so missing it is no bug.",
+    heuristic=True,
 )
 
 SOLVERS = (Solver("abess.LinearRegression", "from abess import LinearRegression", (_SPLICING,)),)

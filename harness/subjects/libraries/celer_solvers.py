@@ -1,4 +1,4 @@
-"""celer. Its documentation advises against a zero penalty, and rules out ``l1_ratio=0``."""
+"""celer."""
 
 from .solver import (
     ELASTIC_NET,
@@ -8,7 +8,6 @@ from .solver import (
     Body,
     Solver,
     Use,
-    after,
     estimator,
     grouped,
     on_grid,
@@ -18,8 +17,10 @@ _GAP = 2e-4
 """It stops at a duality gap of ``1e-4·‖y‖²``, which is this share of ``½‖y‖²``."""
 
 
-def _solver(name: str, method: str, body: Body, *accepts: str) -> Solver:
-    use = Use(method, body, ("intercept", *accepts), FIRST, _GAP, NO_ZERO)
+def _solver(
+    name: str, method: str, body: Body, *accepts: str, exclude: tuple[str, ...] = ()
+) -> Solver:
+    use = Use(method, body, ("intercept", *accepts), FIRST, _GAP, exclude)
     return Solver(f"celer.{name}", f"from celer import {name}", (use,))
 
 
@@ -27,21 +28,20 @@ def _model(name: str, penalty: str) -> Body:
     return estimator(f"{name}({penalty}, fit_intercept={{intercept}}, positive={{positive}})")
 
 
-_LASSO = _solver("Lasso", "lasso", _model("Lasso", LASSO), "positive")
-_NO_RIDGE = "if not l1: raise ValueError('its documentation rules out l1_ratio=0')"
+# The docstring of Lasso advises against alpha=0, and that of ElasticNet rules out l1_ratio=0 too.
+_LASSO = _solver("Lasso", "lasso", _model("Lasso", LASSO), "positive", exclude=NO_ZERO)
+_NET = _model("ElasticNet", ELASTIC_NET)
 _PATH = on_grid("celer_path(X, y, 'lasso', alphas=alphas, positive={positive})")
 
 SOLVERS = (
     _LASSO,
     _LASSO.sparse(),
     _LASSO.float32(),
-    _solver(
-        "ElasticNet", "elastic-net", after(_NO_RIDGE, _model("ElasticNet", ELASTIC_NET)), "positive"
-    ),
+    _solver("ElasticNet", "elastic-net", _NET, "positive", exclude=("zero-l1",)),
     _solver("GroupLasso", "group-lasso", grouped("GroupLasso")),
     Solver(
         "celer.celer_path",
         "from celer import celer_path",
-        (Use("lasso-grid", _PATH, ("positive",), tol=_GAP / 100, exclude=NO_ZERO),),
+        (Use("lasso-grid", _PATH, ("positive",), tol=_GAP / 100),),
     ),
 )

@@ -1,6 +1,6 @@
 """NumPy."""
 
-from .solver import Solver, Use, least_squares, lines
+from .solver import Solver, Use, least_squares, lines, lstsq, on_matrices
 
 
 def _polynomial(name: str, text: str, *accepts: str) -> Solver:
@@ -13,12 +13,12 @@ def _polynomial(name: str, text: str, *accepts: str) -> Solver:
     return Solver(name, "", (use,))
 
 
-_LSTSQ = Solver("numpy.linalg.lstsq", "", least_squares("np.linalg.lstsq(X, y, rcond=None)[0]"))
+_LSTSQ = Solver("numpy.linalg.lstsq", "", lstsq("np.linalg.lstsq(X, y, rcond=None)"))
 
 SOLVERS = (
     _LSTSQ,
     _LSTSQ.float32(),
-    Solver("numpy.linalg.pinv", "", least_squares("np.linalg.pinv(X) @ y")),
+    Solver("numpy.linalg.pinv", "", least_squares(on_matrices("return np.linalg.pinv(X) @ y"))),
     Solver("numpy.linalg.qr", "", (Use("qr", lines("return np.linalg.qr(X)")),)),
     _polynomial("numpy.polyfit", "return np.polyfit(x, y, degree{})[::-1]", "outputs"),
     _polynomial(

@@ -1,10 +1,8 @@
 """R and its packages. The ``NA`` of a column that ``lm`` drops stays, and counts as a refusal."""
 
-from dataclasses import replace
-
 from ...properties import Options
 from ..languages import R
-from .solver import EVERY_OPTION, FIRST, NO_ZERO, STOPS, Body, Solver, Use, lines
+from .solver import EVERY_OPTION, FIRST, STOPS, Body, Solver, Use, lines
 
 
 def _solver(name: str, package: str, *uses: Use) -> Solver:
@@ -57,7 +55,6 @@ _ZEROS = 'b <- setNames(numeric(ncol(X) + 1), c("(Intercept)", colnames(X)))'
 
 
 def _stepwise(function: str) -> Use:
-    """It declines to start from a model that fits exactly."""
     body = _filled(
         _NAMED,
         _ZEROS,
@@ -66,11 +63,11 @@ def _stepwise(function: str) -> Use:
         'direction = "both", trace = 0)',
         "replace(b, names(coef(m)), coef(m))[{order}]",
     )
-    return Use("stepwise", body, ("intercept",), FIRST, exclude=("constant-response",))
+    return Use("stepwise", body, ("intercept",), FIRST)
 
 
 def _subsets(method: str, how: str) -> Use:
-    """It starts at one column, and needs two to choose from."""
+    """Its smallest model has one column."""
     body = _filled(
         _NAMED,
         _ZEROS,
@@ -78,7 +75,7 @@ def _subsets(method: str, how: str) -> Use:
         f'm <- regsubsets(X, y{{weights}}, nvmax = k, intercept = {{intercept}}, method = "{how}")',
         "replace(b, names(coef(m, k)), coef(m, k))[{order}]",
     )
-    return Use(method, body, ("intercept", "weights"), FIRST, exclude=("one-column",))
+    return Use(method, body, ("intercept", "weights"), FIRST)
 
 
 def _glmnet(method: str, l1: str, l2: str) -> Use:
@@ -91,14 +88,15 @@ def _glmnet(method: str, l1: str, l2: str) -> Use:
         "s <- sqrt(weighted.mean((y - {ones} * weighted.mean(y, v))^2, v))",
         "if (s == 0) s <- 1",
         f"penalties <- c({l1} / s, {l2}) / sum(v)",
-        "m <- glmnet(X, y / s{weights}, alpha = penalties[1] / sum(penalties),",
+        "share <- if (penalties[2] > 0) penalties[1] / sum(penalties) else 1",
+        "m <- glmnet(X, y / s{weights}, alpha = share,",
         "  lambda = sum(penalties) * 4^(5:0), standardize = FALSE,",
         "  intercept = {intercept}{positive})",
         "last <- length(m$lambda)",
-        "s * c(m$a0[last], m$beta[, last])[{order}]",
+        "list(coef = s * c(m$a0[last], m$beta[, last])[{order}], converged = m$jerr == 0)",
     )
-    refused = ("one-column", "constant-column", "constant-response", *NO_ZERO)
-    return Use(method, body, ("intercept", "weights", "positive"), FIRST, STOPS, refused)
+    left_out = ("constant-column",)  # its help says that such a column always gets 0
+    return Use(method, body, ("intercept", "weights", "positive"), FIRST, STOPS, left_out)
 
 
 def _components(method: str, call: str, *accepts: str) -> Use:
@@ -125,8 +123,6 @@ _CANCOR = lines(
     'if (nrow(m$xcoef) < ncol(X) || nrow(m$ycoef) < ncol(y)) stop("it has dropped a column")',
     "list(m$cor[1:k], m$xcoef[, 1:k], m$ycoef[, 1:k])",
 )
-_WIDE_KERNEL = _components("pls", 'plsr(y ~ X, k, method = "widekernelpls")')
-"""It multiplies n×n matrices, and its help recommends it for few rows only."""
 _MATRIX = ("intercept", "outputs")
 
 SOLVERS = (
@@ -160,9 +156,8 @@ SOLVERS = (
     _solver("plsr", "pls", _components("pls", "plsr(y ~ X, k)", "outputs")),
     *(
         _solver(f"plsr.{how}", "pls", _components("pls", f'plsr(y ~ X, k, method = "{how}")'))
-        for how in ("simpls", "oscorespls")
+        for how in ("simpls", "oscorespls", "widekernelpls")
     ),
-    _solver("plsr.widekernelpls", "pls", replace(_WIDE_KERNEL, exclude=("many-rows",))),
     _solver("pcr", "pls", _components("pcr", "pcr(y ~ X, k)", "outputs")),
     _solver(
         "regsubsets",

@@ -1,9 +1,9 @@
-"""SciPy. Where a solver reports failure in its result, the adapter turns that into a warning."""
+"""SciPy."""
 
-from .solver import FIRST, STOPS, Body, Solver, Use, least_squares, lines, on_matrices
+from .solver import FIRST, STOPS, Body, Solver, Use, least_squares, lines, lstsq, on_matrices
 
 _LINALG = "from scipy import linalg"
-_LSTSQ = Solver("scipy.linalg.lstsq", _LINALG, least_squares("linalg.lstsq(X, y)[0]"))
+_LSTSQ = Solver("scipy.linalg.lstsq", _LINALG, lstsq("linalg.lstsq(X, y)"))
 
 
 def _krylov(name: str) -> Solver:
@@ -12,9 +12,8 @@ def _krylov(name: str) -> Solver:
     def body(damp: str = "") -> Body:
         return on_matrices(
             f"coef, stop = {name}(X, y{damp})[:2]",
-            "if stop in (3, 6, 7):",
-            "    warnings.warn('it reached its limit on the condition number or on iterations')",
-            "return coef",
+            "# These codes mean that it met its limit on the condition number or on iterations.",
+            "return dict(coef=coef, converged=stop not in (3, 6, 7))",
         )
 
     uses = (
@@ -22,25 +21,24 @@ def _krylov(name: str) -> Solver:
         Use("min-norm", body(), ("weights",), tol=STOPS),
         Use("ridge", body(", damp=np.sqrt(lam)"), ("weights",), tol=STOPS),
     )
-    imports = f"import warnings\nfrom scipy.sparse.linalg import {name}"
+    imports = f"from scipy.sparse.linalg import {name}"
     return Solver(f"scipy.sparse.linalg.{name}", imports, uses)
 
 
 def _bounded(suffix: str, how: str) -> Solver:
     body = on_matrices(
         f"result = lsq_linear(X, y, bounds=(0, np.inf){how})",
-        "if not result.success:",
-        "    warnings.warn(result.message)",
-        "return result.x",
+        "return dict(coef=result.x, success=result.success)",
     )
     return Solver(
         f"scipy.optimize.lsq_linear{suffix}",
-        "import warnings\nfrom scipy.optimize import lsq_linear",
+        "from scipy.optimize import lsq_linear",
         (Use("nnls", body, ("weights",), tol=STOPS),),
     )
 
 
 def _line(method: str, result: str) -> Use:
+    """``linregress`` takes one predictor."""
     body = lines("line = linregress(X[:, 0], y)", "coef = [line.intercept, line.slope]", result)
     return Use(method, body, (), FIRST, exclude=("several-columns",))
 
@@ -52,11 +50,11 @@ SOLVERS = (
         Solver(
             f"scipy.linalg.lstsq.{driver}",
             _LINALG,
-            least_squares(f"linalg.lstsq(X, y, lapack_driver={driver!r})[0]"),
+            lstsq(f"linalg.lstsq(X, y, lapack_driver={driver!r})"),
         )
         for driver in ("gelsd", "gelss", "gelsy")
     ),
-    Solver("scipy.linalg.pinv", _LINALG, least_squares("linalg.pinv(X) @ y")),
+    Solver("scipy.linalg.pinv", _LINALG, least_squares(on_matrices("return linalg.pinv(X) @ y"))),
     Solver("scipy.linalg.qr", _LINALG, (Use("qr", lines("return linalg.qr(X, mode='economic')")),)),
     Solver(
         "scipy.optimize.nnls",

@@ -4,7 +4,6 @@ from .solver import (
     ELASTIC_NET,
     FIRST,
     LASSO,
-    NO_ZERO,
     STOPS,
     Body,
     Solver,
@@ -15,29 +14,31 @@ from .solver import (
 )
 
 _POSITIVE = ", positive={positive}"
+_CONVERGED = "converged=model.stop_crit_ <= model.tol"
 
 
-def _solver(name: str, method: str, body: Body, exclude: tuple[str, ...] = ()) -> Solver:
-    use = Use(method, body, ("intercept", "positive"), FIRST, STOPS, exclude)
+def _solver(name: str, method: str, body: Body) -> Solver:
+    use = Use(method, body, ("intercept", "positive"), FIRST, STOPS)
     return Solver(f"skglm.{name}", f"from skglm import {name}", (use,), compiles=True)
 
 
 def _model(name: str, penalty: str) -> Body:
-    return estimator(f"{name}({penalty}, fit_intercept={{intercept}}{_POSITIVE})")
+    return estimator(f"{name}({penalty}, fit_intercept={{intercept}}{_POSITIVE})", _CONVERGED)
 
 
 _LASSO = _solver("Lasso", "lasso", _model("Lasso", LASSO))
 _SCAD = lines(
     "solver, root = solvers.AndersonCD(fit_intercept=False), np.sqrt(len(y))",
     "model = GeneralizedLinearEstimator(datafits.Quadratic(), penalties.SCAD(lam, a), solver)",
-    "return model.fit(root * X, root * y).coef_  # it divides the squares by n",
+    "model.fit(root * X, root * y)  # it divides the squares by n",
+    "return dict(coef=model.coef_, converged=model.stop_crit_ <= solver.tol)",
 )
 
 SOLVERS = (
     _LASSO,
     _LASSO.sparse(),
-    _solver("ElasticNet", "elastic-net", _model("ElasticNet", ELASTIC_NET), NO_ZERO),
-    _solver("GroupLasso", "group-lasso", grouped("GroupLasso", _POSITIVE)),
+    _solver("ElasticNet", "elastic-net", _model("ElasticNet", ELASTIC_NET)),
+    _solver("GroupLasso", "group-lasso", grouped("GroupLasso", _POSITIVE, _CONVERGED)),
     Solver(
         "skglm.SCAD",
         "from skglm import GeneralizedLinearEstimator, datafits, penalties, solvers",

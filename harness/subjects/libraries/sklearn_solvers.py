@@ -1,11 +1,17 @@
-"""scikit-learn. Its documentation advises against a zero penalty throughout."""
+"""scikit-learn.
+
+The docstrings of ``Ridge``, ``ridge_regression``, ``Lasso``, ``ElasticNet`` and ``LassoLars``
+advise against ``alpha=0``, and those of ``RidgeCV`` and ``KernelRidge`` rule it out.
+"""
 
 from functools import partial
 
+from ...properties import Options
 from .solver import (
     ELASTIC_NET,
     EVERY_OPTION,
     FIRST,
+    L1_SHARE,
     LASSO,
     NO_ZERO,
     STOPS,
@@ -45,11 +51,11 @@ def _tweedie(more: str = "") -> Body:
     )
 
 
-def _lars(name: str, data: str) -> Solver:
+def _lars(name: str, data: str, *first: str) -> Solver:
     """Its ``alphas`` are ``λ/n``. Its documentation disowns the end of a ``positive`` path."""
     result = "return alphas * len(y), coefs.T"
     uses = (
-        Use(method, lines(f"alphas, _, coefs = {name}({data}, method={how!r})", result))
+        Use(method, lines(*first, f"alphas, _, coefs = {name}({data}, method={how!r})", result))
         for method, how in (("lar", "lar"), ("lasso-path", "lasso"))
     )
     return _solver(name, *uses)
@@ -62,8 +68,16 @@ def _pls(intercept: str, more: str = "") -> Body:
     )
 
 
-_FIT = estimator("LinearRegression(fit_intercept={intercept}, positive={positive})")
-_LINEAR = _solver("LinearRegression", *(Use(m, _FIT, _ALL, FIRST) for m in ("ols", "wls", "nnls")))
+def _linear(options: Options, dense: bool = True) -> list[str]:
+    """It has a ``rank_`` where it calls ``lstsq``. That is the rank of the centred columns."""
+    rank = f"rank=model.rank_{' + 1' * options.ones}" if dense and not options.positive else ""
+    construct = "LinearRegression(fit_intercept={intercept}, positive={positive})"
+    return estimator(construct, rank)(options)
+
+
+_LINEAR = _solver(
+    "LinearRegression", *(Use(m, _linear, _ALL, FIRST) for m in ("ols", "wls", "nnls"))
+)
 _RIDGE = _solver("Ridge", _PENALISED("ridge", _ridge(), EVERY_OPTION))
 _RIDGE_CV = _solver(
     "RidgeCV",
@@ -77,11 +91,11 @@ _NET = _solver(
     "ElasticNet", _PENALISED("elastic-net", _descent("ElasticNet", ELASTIC_NET), _ALL, tol=_GAP)
 )
 _PLS = _solver("PLSRegression", Use("pls", _pls("model.intercept_")), module="cross_decomposition")
-_AT_ZERO = "model.predict(np.zeros_like(X[:1]))"
+_AT_ZERO = "model.predict(np.zeros((1, X.shape[1])))"
 
 SOLVERS = (
     _LINEAR,
-    _LINEAR.sparse(accepts=EVERY_OPTION, tol=STOPS),
+    _LINEAR.sparse(partial(_linear, dense=False), accepts=EVERY_OPTION, tol=STOPS),
     _LINEAR.float32(),
     _RIDGE,
     _RIDGE.sparse(tol=STOPS),
@@ -135,7 +149,6 @@ SOLVERS = (
             on_grid("lasso_path(X, y, alphas=alphas, positive={positive})"),
             ("positive",),
             tol=_GAP,
-            exclude=NO_ZERO,
         ),
     ),
     _solver(
@@ -143,13 +156,12 @@ SOLVERS = (
         Use(
             "elastic-net",
             lambda o: [
-                "alphas, ratio = [(l1 + l2) / len(y)], l1 / (l1 + l2)",
+                f"alphas, ratio = [(l1 + l2) / len(y)], {L1_SHARE}",
                 f"path = enet_path(X, y, alphas=alphas, l1_ratio=ratio, positive={o.positive})",
                 "return path[1]",
             ],
             ("positive",),
             tol=_GAP,
-            exclude=NO_ZERO,
         ),
     ),
     _solver(
@@ -158,6 +170,7 @@ SOLVERS = (
             "lasso",
             estimator(f"LassoLars({LASSO}, fit_intercept={{intercept}})"),
             ("intercept",),
+            note="It documents that columns must enter one at a time, and offers jitter for it.",
         ),
     ),
     _solver(
@@ -171,7 +184,11 @@ SOLVERS = (
         ),
     ),
     _lars("lars_path", "X, y"),
-    _lars("lars_path_gram", "X.T @ y, X.T @ X, n_samples=len(y)"),
+    _lars(
+        "lars_path_gram",
+        "X.T @ y, X.T @ X, n_samples=len(y)",
+        "X = 1.0 * X  # booleans would not add up",
+    ),
     _PLS,
     _PLS.variant("predict", body=_pls(_AT_ZERO)),
     _PLS.variant(

@@ -36,6 +36,8 @@ class Use:
     """What it promises, if it iterates."""
     exclude: tuple[str, ...] = ()
     """Input that its own documentation rules out."""
+    heuristic: bool = False
+    """Whether it seeks the optimum without promising to find it."""
     note: str = ""
     """What a reader of its report must know."""
     returns: tuple[str, ...] = ()
@@ -74,12 +76,12 @@ class Solver:
         usual = replace(self, uses=self.uses[:1])
         return usual.variant("float32", options={**self.uses[0].options, "dtype": "float32"})
 
-    def sparse(self, **changes: Any) -> "Solver":
-        """Return its usual method on a SciPy sparse matrix."""
+    def sparse(self, body: Body | None = None, **changes: Any) -> "Solver":
+        """Return its usual method on a SciPy sparse matrix, by another body if need be."""
         usual = replace(
             self, imports=f"from scipy import sparse\n{self.imports}", uses=self.uses[:1]
         )
-        body = after("X = sparse.csc_matrix(X)", self.uses[0].body)
+        body = after("X = sparse.csc_matrix(X)", body or self.uses[0].body)
         return usual.variant("sparse", body=body, **changes)
 
 
@@ -94,9 +96,8 @@ def after(line: str, body: Body) -> Body:
 
 def with_ones(options: Options) -> list[str]:
     """The Python that gives ``X`` its column of ones."""
-    columns = (
-        "np.ones_like(X[:, 0]), X" if options.intercept == "first" else "X, np.ones_like(X[:, 0])"
-    )
+    ones = "np.ones(len(X), np.float32)" if options.dtype == "float32" else "np.ones(len(X))"
+    columns = f"{ones}, X" if options.intercept == "first" else f"X, {ones}"
     return [f"X = np.column_stack([{columns}])"] * options.ones
 
 
@@ -106,11 +107,19 @@ def on_matrices(*text: str) -> Body:
     return lambda options: [*with_ones(options), *weigh * options.weights, *text]
 
 
-def least_squares(expression: str, least_norm: bool = True) -> tuple[Use, ...]:
+def least_squares(body: Body, least_norm: Body | None = None) -> tuple[Use, ...]:
     """The uses of a matrix solver. Given ones as a column, it would count them in a least norm."""
-    body = on_matrices(f"return {expression}")
-    uses = Use("ols", body, EVERY_OPTION), Use("wls", body, EVERY_OPTION)
-    return (*uses, Use("min-norm", body, ("weights", "outputs"))) if least_norm else uses
+    return (
+        Use("ols", body, EVERY_OPTION),
+        Use("wls", body, EVERY_OPTION),
+        Use("min-norm", least_norm or body, ("weights", "outputs")),
+    )
+
+
+def lstsq(call: str) -> tuple[Use, ...]:
+    """The uses of a ``lstsq``. A low rank is no warning where the least norm is asked for."""
+    ranked = on_matrices(f"coef, _, rank, _ = {call}", "return dict(coef=coef, rank=rank)")
+    return least_squares(ranked, on_matrices(f"return {call}[0]"))
 
 
 def rows(options: Options) -> str:
@@ -118,11 +127,11 @@ def rows(options: Options) -> str:
     return "w.sum()" if options.weights else "len(y)"
 
 
-def estimator(construct: str) -> Body:
+def estimator(construct: str, reports: str = "") -> Body:
     """A scikit-learn-style estimator.
 
     In ``construct``, ``{intercept}`` and ``{positive}`` become True or False, and ``{n}`` the
-    number of rows or the sum of the weights.
+    number of rows or the sum of the weights. ``reports`` is a keyword to return beside ``coef``.
     """
 
     def body(options: Options) -> list[str]:
@@ -130,29 +139,29 @@ def estimator(construct: str) -> Body:
         model = construct.format(intercept=bool(options.ones), positive=options.positive, n=n)
         fitted = [f"model = {model}", f"model.fit(X, y{', sample_weight=w' * options.weights})"]
         many = options.outputs == "many"
-        slopes = "np.transpose(model.coef_).reshape(X.shape[1], -1)" if many else "model.coef_"
-        if not options.ones:
-            return [*fitted, f"return {slopes}"]
-        parts = ["model.intercept_", slopes]
-        ordered = ", ".join(parts if options.intercept == "first" else parts[::-1])
-        joined = f"np.vstack([{ordered}])" if many else f"np.append({ordered})"
-        return [*fitted, f"return {joined}"]
+        coef = "np.transpose(model.coef_).reshape(X.shape[1], -1)" if many else "model.coef_"
+        if options.ones:
+            parts = ["model.intercept_", coef]
+            ordered = ", ".join(parts if options.intercept == "first" else parts[::-1])
+            coef = f"np.vstack([{ordered}])" if many else f"np.append({ordered})"
+        return [*fitted, f"return dict(coef={coef}, {reports})" if reports else f"return {coef}"]
 
     return body
 
 
 LASSO = "alpha=lam / {n}"
 """The lasso's penalty, where the objective is ``‖r‖²/(2n) + alpha·‖b‖₁``."""
-ELASTIC_NET = "alpha=(l1 + l2) / {n}, l1_ratio=l1 / (l1 + l2)"
+L1_SHARE = "l1 / (l1 + l2) if l2 else 1.0"
+ELASTIC_NET = f"alpha=(l1 + l2) / {{n}}, l1_ratio={L1_SHARE}"
 """The same, with ``alpha·l1_ratio·‖b‖₁ + alpha·(1 − l1_ratio)·‖b‖²/2``."""
 
 
-def grouped(name: str, more: str = "") -> Body:
+def grouped(name: str, more: str = "", reports: str = "") -> Body:
     """A group lasso that takes lists of columns, and a weight for each list."""
     members = "members = [np.flatnonzero(groups == g).tolist() for g in np.unique(groups)]"
     sizes = "weights=np.sqrt([len(g) for g in members])"
     construct = f"{name}(members, {LASSO}, {sizes}, fit_intercept={{intercept}}{more})"
-    return after(members, estimator(construct))
+    return after(members, estimator(construct, reports))
 
 
 def on_grid(call: str) -> Body:

@@ -1,7 +1,7 @@
 """statsmodels."""
 
 from ...properties import Options
-from .solver import FIRST, NO_ZERO, STOPS, Body, Solver, Use, lines, rows, with_ones
+from .solver import FIRST, L1_SHARE, STOPS, Body, Solver, Use, lines, rows, with_ones
 
 _INFERENCE = (
     "return dict(",
@@ -10,6 +10,7 @@ _INFERENCE = (
     "    adj_r2=r.rsquared_adj, f=r.fvalue,",
     ")",
 )
+_RANKED = "return dict(coef=r.params, rank=r.model.rank)"
 _OLS, _WLS = "OLS(y, X)", "WLS(y, X, weights=w)"
 
 
@@ -26,7 +27,8 @@ def _use(method: str, *text: str, weights: bool = False) -> Use:
 def _regularised(model: str, penalty: str, share: str) -> Body:
     """It minimises ``‖r‖²/(2n) + alpha·(L1_wt·‖b‖₁ + (1 − L1_wt)·‖b‖²/2)``.
 
-    With weights, ``n`` is their sum. The intercept gets an ``alpha`` of 0.
+    With weights, ``n`` is their sum. The intercept gets an ``alpha`` of 0. At ``L1_wt=0`` it
+    solves directly, and its result has no ``converged``.
     """
 
     def body(options: Options) -> list[str]:
@@ -34,19 +36,23 @@ def _regularised(model: str, penalty: str, share: str) -> Body:
         if options.ones:
             each = f"np.full(X.shape[1] - 1, {alpha})"
             alpha = f"np.r_[0, {each}]" if options.intercept == "first" else f"np.r_[{each}, 0]"
-        call = f"{model}.fit_regularized(alpha=alpha, L1_wt={share})"
-        return [*with_ones(options), f"alpha = {alpha}", f"return {call}.params"]
+        return [
+            *with_ones(options),
+            f"alpha = {alpha}",
+            f"r = {model}.fit_regularized(alpha=alpha, L1_wt={share})",
+            "return dict(coef=r.params, converged=getattr(r, 'converged', True))",
+        ]
 
     return body
 
 
 def _penalised(model: str, **options: bool) -> tuple[Use, ...]:
     usual, accepts = {**FIRST, **options}, ("intercept",)
-    net = _regularised(model, "(l1 + l2)", "l1 / (l1 + l2)")
+    net = _regularised(model, "(l1 + l2)", L1_SHARE)
     return (
         Use("lasso", _regularised(model, "lam", "1"), accepts, usual, STOPS),
         Use("ridge", _regularised(model, "lam", "0"), accepts, usual),
-        Use("elastic-net", net, accepts, usual, STOPS, NO_ZERO),
+        Use("elastic-net", net, accepts, usual, STOPS),
     )
 
 
@@ -54,17 +60,17 @@ SOLVERS = (
     *(
         _solver(
             name + suffix,
-            _use(method, f"return {model}.fit({how}).params", weights=name == "WLS"),
+            _use(method, f"r = {model}.fit({how})", _RANKED, weights=name == "WLS"),
             _use("ols-inference", f"r = {model}.fit({how})", *_INFERENCE, weights=name == "WLS"),
         )
         for name, method, model in (("OLS", "ols", _OLS), ("WLS", "wls", _WLS))
         for suffix, how in (("", ""), (".qr", "method='qr'"))
     ),
-    _solver("GLS", _use("gls", "return GLS(y, X, sigma=V).fit().params")),
-    _solver("GLS.qr", _use("gls", "return GLS(y, X, sigma=V).fit(method='qr').params")),
+    _solver("GLS", _use("gls", "r = GLS(y, X, sigma=V).fit()", _RANKED)),
+    _solver("GLS.qr", _use("gls", "r = GLS(y, X, sigma=V).fit(method='qr')", _RANKED)),
     _solver(
         "GLM",
-        _use("ols", "return GLM(y, X).fit().params"),
+        _use("ols", "r = GLM(y, X).fit()", "return dict(coef=r.params, converged=r.converged)"),
         module="genmod.generalized_linear_model",
     ),
     _solver("OLS.fit_regularized", *_penalised(_OLS)),
