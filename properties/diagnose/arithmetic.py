@@ -1,5 +1,6 @@
 """Mistakes that code for any method can make. They are tried after the method's own."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...oracle.errors import ProofError
 from ...oracle.exact.numbers import Floats
 from ..core.evidence import MIN_MISSES, Cause, Evidence, Mistake, Observation, numerical, sampled
 from ..core.exams.coefficients import CoefficientExam
@@ -125,6 +127,8 @@ def early_stopping(evidence: Evidence) -> str | None:
         return None
     if not (evidence.passes and isinstance(misses[0].exam, CoefficientExam)):
         return None
+    if misses[0].exam.optional_keys and not all("coef" in seen.result for seen in misses):
+        return None
     failures, passes = (_conditions(seen) for seen in (misses, evidence.passes))
     errors = np.array([seen.error for seen in misses])
     small, large = np.quantile(errors, [0.1, 0.9])
@@ -140,7 +144,7 @@ def early_stopping(evidence: Evidence) -> str | None:
         return Cause(
             "It is right where one step suffices, and loses accuracy as κ grows, as an iteration "
             "does that stops too early.",
-            "Iterate until the gradient is small, and warn if the steps run out first.",
+            "If it iterates, go on until the gradient is small, and warn if the steps run out.",
         )
     return None
 
@@ -179,4 +183,15 @@ def known_mistake(own: Sequence[Mistake], evidence: Evidence) -> str | None:
         early_stopping,
     )
     with np.errstate(all="ignore"):  # a subject's answers may be of any size
-        return next(filter(None, (mistake(evidence) for mistake in mistakes)), None)
+        return next(filter(None, (_tried(mistake, evidence) for mistake in mistakes)), None)
+
+
+def _tried(mistake: Mistake, evidence: Evidence) -> str | None:
+    """A verdict must not be lost because a recogniser cannot cope with a subject's answers."""
+    try:
+        return mistake(evidence)
+    except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+        if isinstance(error, ProofError):
+            raise
+        warnings.warn(f"lsqcert could not try a known mistake: {error!r}", stacklevel=1)
+        return None

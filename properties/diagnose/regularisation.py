@@ -103,7 +103,11 @@ def _hidden_ridge(evidence: Evidence) -> str | None:
         for unit_name, unit in _RIDGE_UNITS.items():
             size = np.median([_implied_ridge(s, penalised) / unit(s.exam.A) for s in failures])
             size = float(f"{size:.2g}")
-            if 0 < size < np.inf:
+            # A ridge that XᵀX would round away is not one that the code could have added to it.
+            rounding = np.median(
+                [s.exam.precision.unit * s.exam.D.min() ** 2 / unit(s.exam.A) for s in failures]
+            )
+            if rounding < size < np.inf:
                 matches = sum(_is_ridge(s, penalised, size * unit(s.exam.A)) for s in failures)
                 if matches >= max(MIN_MISSES, 0.8 * len(failures)):
                     return Cause(

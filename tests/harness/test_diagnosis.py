@@ -39,3 +39,14 @@ def test_it_is_named(certify_source, answer, words):
     """)
     diagnosis = done.result["findings"][0]["diagnosis"]
     assert words in diagnosis if words else diagnosis is None
+
+
+def test_one_wrong_statistic_that_worsens_with_the_conditioning_is_diagnosed_safely(certify_source):
+    source = """
+        def fit(X, y):
+            b, G = lstsq(X, y), X.T @ X
+            variance = np.sum((y - X @ b) ** 2) / (len(y) - len(b))
+            return {"coef": b, "stderr": np.sqrt(variance / np.diag(G))}
+    """
+    finding = certify_source(source, "--method=ols-inference").result["findings"][0]
+    assert (finding["verdict"], finding["symptom"]) == ("wrong", "stderr")

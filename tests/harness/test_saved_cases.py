@@ -1,7 +1,5 @@
 """``--save-cases`` keeps counterexamples as cases, and later runs try them first."""
 
-import os
-
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -138,6 +136,7 @@ def test_a_bad_folder_is_refused_before_the_run(tmp_path):
 def test_cases_that_end_the_run_early_still_give_a_verdict(result, tmp_path):
     for last in range(10):
         saving(pose("ols", X=[[1, 1], [2, 2]], y=[1, last]), result, tmp_path)
-    report = lsqcert.certify(lambda X, y: os._exit(1), "ols", effort="quick", cases=tmp_path)
+    (file := tmp_path / "exits.py").write_text("import os\ndef fit(X, y): os._exit(1)")
+    report = lsqcert.certify(f"{file}:fit", "ols", effort="quick", cases=tmp_path)
     assert report.verdict == "fragile"
     assert any("ended early" in note for note in report.results[0].notes)

@@ -13,8 +13,9 @@ NORMAL_EQUATIONS = "np.linalg.solve(X.T @ X, X.T @ y)"
 def test_lstsq_is_certified_and_shows_its_digits(cli):
     done = cli("certify", "numpy.linalg.lstsq")
     assert done.exit_code == 0
-    assert done.stdout.startswith("numpy.linalg.lstsq  ols  CERTIFIED  normwise stable")
-    assert done.stdout.count("NIST ") == 11
+    assert done.stdout.startswith("numpy.linalg.lstsq  ols  CERTIFIED: normwise stable")
+    assert len(done.stdout.splitlines()) < 20
+    assert "Longley" in done.stdout
 
 
 def test_digits_on_nist_are_those_known_for_lstsq():
@@ -31,13 +32,14 @@ def test_rows_scaled_by_w(certify_source):
     finding = done.result["findings"][0]
     assert finding["kind"] == "wrong-answer"
     assert finding["counterexample"] == {"X": [[1], [1]], "y": [0, 1], "w": [1, 2]}
-    assert done.stdout.splitlines()[:5] == [
-        "subject.py:fit  wls  WRONG",
-        "  Rows are scaled by w, not by √w: this minimises Σ w²r².",
-        "  Smallest failing input   X = [[1], [1]]   y = [0, 1]   w = [1, 2]",
-        "  exact 2/3   got 0.8",
-        "  Breaks weighted orthogonality: XᵀWr = −0.4, should be 0.",
-    ]
+    assert done.stdout.startswith("subject.py:fit  wls  WRONG: silently wrong on textbook problems")
+    for line in (
+        "Rows are scaled by w, not by √w: this minimises Σ w²r².",
+        "X = [[1], [1]]   y = [0, 1]   w = [1, 2]",
+        "exact 2/3   got 0.8",
+        "Breaks weighted orthogonality: XᵀWr = −0.4, should be 0.",
+    ):
+        assert done.stdout.count(line) == 1
 
 
 def test_sklearn_silently_drops_a_column():
