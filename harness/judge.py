@@ -220,6 +220,8 @@ class Judge:
 
     def _declining(self, trial: Trial) -> Verdict:
         problem, verdict = trial.problem, DECLINING.get(trial.regime, "certified")
+        if trial.class_ is Class.HARD and not problem.exam.well_posed:
+            return "certified"
         gave_up = self._warns(trial) or (trial.exception and _GAVE_UP.search(trial.outcome.detail))
         if self.iterates(trial) and gave_up and (trial.answer or not trial.easy):
             return "certified"
@@ -347,11 +349,12 @@ class Decision(NamedTuple):
         return worst(group.fault.verdict for group in self.failures)
 
 
-def _rank(group: Failures) -> tuple[bool, bool, bool, int]:
+def _rank(group: Failures) -> tuple[bool, bool, bool, bool, int]:
     """Wrong comes before fragile, silent before loud, and everyday input before the rest."""
     fault, regime = group.fault, group.regime
     loud = fault.verdict != "wrong" and fault.symptom in ("raises", "warns", "not-finite")
-    return fault.verdict != "wrong", regime is Regime.FORMS, loud, regime.turn
+    only_rungs = all(isinstance(trial.problem, Rung) for trial in group.trials)
+    return fault.verdict != "wrong", regime is Regime.FORMS, loud, only_rungs, regime.turn
 
 
 def _crashing(trial: Trial) -> Verdict:

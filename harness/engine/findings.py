@@ -137,7 +137,8 @@ class Investigation:
                 example = self._shrinker.counterexample(group, 0)
                 cause = earlier.diagnosis if earlier.cause else None
                 return _Explained(group, example, cause, rate, earlier.fault)
-        example = self._shrinker.counterexample(group, self._tries)
+        recurs = any(_same_symptom(earlier.group, group) for earlier in self._explained)
+        example = self._shrinker.counterexample(group, self._tries // (3 if recurs else 1))
         own = _Explained(group, example, self._diagnosis(group, example), rate)
         same = (each.fault for each in self._explained if self._repeats(own, each))
         own.fault = next(same, len(self._explained))

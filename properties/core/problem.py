@@ -237,6 +237,11 @@ class Exam(ABC):
         return {name: np.asarray(getattr(self.answer, name), float) for name in names}
 
     @property
+    def well_posed(self) -> bool:
+        """Whether every result is defined and unique. If not, code may decline in any regime."""
+        return True
+
+    @property
     def must_answer(self) -> bool:
         """Whether giving no answer is a fault, although the problem is not ordinary."""
         return False

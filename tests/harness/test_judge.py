@@ -172,3 +172,12 @@ def test_findings_are_split_by_regime_and_symptom():
         ("singular", "wrong-numbers"),
         ("edges", "raises"),
     ]
+
+
+def test_a_problem_whose_statistics_are_undefined_may_be_declined_in_any_units():
+    def declined(rows):
+        data = {"X": YEARS[:rows, None], "y": Y[:rows], "intercept": "first"}
+        return raised(pose("ols-inference", **data), "ValueError")
+
+    assert declined(2).regime == declined(9).regime == "real-units"
+    assert (verdict(declined(2)), verdict(declined(9))) == ("certified", "fragile")

@@ -40,9 +40,13 @@ class InferenceExam(LeastSquaresExam):
     def classify(self) -> Standard:
         """Right code may raise where a key divides by zero, so such a problem is not ordinary."""
         self.standard = super().classify()
-        if self.standard.class_ is Class.ORDINARY and self.judged != KEYS:
+        if self.standard.class_ is Class.ORDINARY and not self.well_posed:
             return replace(self.standard, class_=Class.DEGENERATE, budget=np.inf)
         return self.standard
+
+    @property
+    def well_posed(self) -> bool:
+        return self.judged == KEYS
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         A, Y = np.vstack([self.A[None], A]), np.vstack([self.Y[None], Y])

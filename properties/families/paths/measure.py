@@ -57,9 +57,13 @@ class PathExam(Exam):
         if not self.full_rank:
             return self.classify_singular(self.answer.basis)
         standard = super().classify()
-        if standard.class_ is Class.ORDINARY and self.tied:
+        if standard.class_ is Class.ORDINARY and not self.well_posed:
             return replace(standard, class_=Class.DEGENERATE)
         return standard
+
+    @property
+    def well_posed(self) -> bool:
+        return not self.tied
 
     def sensitivity(self, A: Floats, Y: Floats) -> float:
         """Follow the perturbed paths. The ones cannot be perturbed, and ``δκ`` stands for that."""
