@@ -87,7 +87,7 @@ def in_form(arguments: Sequence[Any], form: str) -> list[Any]:
     places = [i for i, a in enumerate(shaped) if isinstance(a, np.ndarray) and a.dtype.kind == "f"]
     for place in places[:1] if form == "booleans" else places:
         values = shaped[place]
-        if form == "integers" and not np.any(values % 1) and abs(values).max() < 2**20:
+        if form == "integers" and not np.any(values % 1) and abs(values).max() < 2**53:
             shaped[place] = values.astype(np.int64)
         elif form == "booleans" and np.all((values == 0) | (values == 1)):
             shaped[place] = values.astype(bool)
