@@ -388,8 +388,8 @@ def doubtful(misses: Sequence[Trial]) -> list[Trial]:
 
 def within_rounding(miss: Trial) -> bool:
     """Whether rounding could explain a miss, in the least stable of algorithms."""
-    standard = miss.problem.exam.standard
-    return miss.error <= thresholds.NOISE_CEILING * standard.budget * standard.condition**3
+    exam = miss.problem.exam
+    return miss.error <= thresholds.NOISE_CEILING * exam.standard.budget * exam.worst_condition**3
 
 
 def _scatters(miss: Trial, retrials: Retrials) -> bool:
@@ -404,7 +404,14 @@ def _scatters(miss: Trial, retrials: Retrials) -> bool:
 def stopped_elsewhere(miss: Trial, restated: Trial) -> bool:
     """Whether an iteration that went in the right direction converges on an equivalent problem."""
     moved = abs(restated.error - miss.error) > thresholds.MOVED_SHARE * miss.error
-    return moved and miss.excess <= 1 and restated.excess <= thresholds.USUAL_EXCESS
+    return moved and restated.excess <= thresholds.USUAL_EXCESS and _descended(miss)
+
+
+def _descended(miss: Trial) -> bool:
+    """An iteration that merely stopped early is not grossly worse than its start at zero."""
+    exam = miss.problem.exam
+    start = exam.excess({name: 0 * part for name, part in (miss.answer or {}).items()})
+    return miss.excess <= min(1, max(start, thresholds.GROSS_ERROR))
 
 
 def stability(trials: Iterable[Trial], defined: tuple[Stability, ...]) -> Stability | None:

@@ -237,6 +237,11 @@ class Exam(ABC):
         return {name: np.asarray(getattr(self.answer, name), float) for name in names}
 
     @property
+    def worst_condition(self) -> float:
+        """The condition number that the least stable of right formulas would meet."""
+        return self.standard.condition
+
+    @property
     def well_posed(self) -> bool:
         """Whether every result is defined and unique. If not, code may decline in any regime."""
         return True

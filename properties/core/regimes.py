@@ -74,7 +74,8 @@ def _hard_regime(exam: Exam, sizes: np.ndarray) -> Regime:
     condition, precision = exam.standard.condition, exam.precision
     if not _well_conditioned_once_scaled(exam):
         return Regime.ILL_CONDITIONED
-    if condition > precision.real_condition:
+    offset = exam.scaled_condition > precision.ordinary_condition**2
+    if offset or condition > precision.real_condition:
         return Regime.EXTREME_UNITS
     if exam.problem.extents["n"] == 1 or not sizes.all():
         return Regime.EDGES

@@ -181,3 +181,16 @@ def test_a_problem_whose_statistics_are_undefined_may_be_declined_in_any_units()
 
     assert declined(2).regime == declined(9).regime == "real-units"
     assert (verdict(declined(2)), verdict(declined(9))) == ("certified", "fragile")
+
+
+def test_a_ridge_by_its_dual_may_lose_digits_to_rounding():
+    problem = pose("ridge", X=X, y=Y, lam=1e-11)
+    miss = trial(problem, 1.001)
+    noise = Retrials([miss], [trial(problem, factor) for factor in (0.998, 1.003, 1.0001)])
+    assert verdict(miss, retrials={miss: noise}) == "fragile"
+
+
+def test_stopping_early_does_not_explain_a_fit_that_is_worse_than_none():
+    problem = pose("nnls", X=abs(X), y=-abs(Y))
+    miss = trial(problem, returned=np.full(3, 0.05))
+    assert verdict(miss, retrials={miss: Retrials(restated=[trial(problem)])}) == "wrong"

@@ -46,6 +46,12 @@ class PenalisedExam(CoefficientExam):
         """Return slopes close to these that meet the constraints."""
         return np.maximum(slopes, 0) if self.problem.options.positive else slopes
 
+    @property
+    def worst_condition(self) -> float:
+        """The dual form solves with ``XXᵀ + l2·I``, of which tall data leave only ``l2``."""
+        dual = float(self.D.max() / np.sqrt(self.l2)) if self.l2 else 0.0
+        return min(max(super().worst_condition, dual), 1 / self.precision.unit)
+
     def feasible(self, slopes: Floats) -> Floats:
         """As ``constrained``, and with a finite penalty."""
         return self.constrained(slopes)
