@@ -25,6 +25,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from threadpoolctl import threadpool_info
 
 import lsqcert
@@ -61,6 +62,12 @@ def rounded_exact(method: Method, *arguments: Any) -> dict[str, Any]:
     return method.exam(problem).expected
 
 
+def lstsq_on_raw_columns(X: Any, y: Any, w: Any = 1) -> Any:
+    """It throws away the rank, by which ``lstsq`` says that it has dropped a column."""
+    roots = np.sqrt(w) * np.ones(len(y))
+    return np.linalg.lstsq(np.c_[roots, roots[:, None] * X], roots * y)[0]
+
+
 def controls(method: Method) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Yield each control's label, the verdict due, and the arguments of ``certify``."""
     yield "the exact answer", "certified", {"subject": partial(rounded_exact, method)}
@@ -69,8 +76,8 @@ def controls(method: Method) -> Iterator[tuple[str, str, dict[str, Any]]]:
             due = "fragile" if solver.name == "numpy.linalg.pinv" else "certified"
             yield f"`{solver.name}`", due, {"subject": solver.name}
     if method.name in ("ols", "wls"):
-        given = {"subject": "numpy.linalg.lstsq", "intercept": "first"}
-        yield "`numpy.linalg.lstsq --intercept first`", "fragile", given
+        given = {"subject": lstsq_on_raw_columns, "intercept": "first"}
+        yield "`lstsq` on raw columns", "fragile", given
     for example in examples():
         if example.verdict != "wrong" and example.keywords["method"] == method.name:
             label = str(example).replace(f" --method {method.name}", "")

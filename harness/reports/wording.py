@@ -38,7 +38,7 @@ SYMPTOMS = {
     "raises": "raises an exception",
     "malformed": "returns a malformed result",
     "not-finite": "returns NaN or infinity",
-    "warns": "warns and misses",
+    "warns": "misses and says so",
     "breaks-constraint": "breaks its constraint",
 }
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")

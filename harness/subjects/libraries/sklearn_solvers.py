@@ -6,7 +6,6 @@ advise against ``alpha=0``, and those of ``RidgeCV`` and ``KernelRidge`` rule it
 
 from functools import partial
 
-from ...properties import Options
 from .solver import (
     ELASTIC_NET,
     EVERY_OPTION,
@@ -68,13 +67,7 @@ def _pls(intercept: str, more: str = "") -> Body:
     )
 
 
-def _linear(options: Options, dense: bool = True) -> list[str]:
-    """It has a ``rank_`` where it calls ``lstsq``. That is the rank of the centred columns."""
-    rank = f"rank=model.rank_{' + 1' * options.ones}" if dense and not options.positive else ""
-    construct = "LinearRegression(fit_intercept={intercept}, positive={positive})"
-    return estimator(construct, rank)(options)
-
-
+_linear = estimator("LinearRegression(fit_intercept={intercept}, positive={positive})")
 _LINEAR = _solver(
     "LinearRegression", *(Use(m, _linear, _ALL, FIRST) for m in ("ols", "wls", "nnls"))
 )
@@ -95,7 +88,7 @@ _AT_ZERO = "model.predict(np.zeros((1, X.shape[1])))"
 
 SOLVERS = (
     _LINEAR,
-    _LINEAR.sparse(partial(_linear, dense=False), accepts=EVERY_OPTION, tol=STOPS),
+    _LINEAR.sparse(_linear, accepts=EVERY_OPTION, tol=STOPS),
     _LINEAR.float32(),
     _RIDGE,
     _RIDGE.sparse(tol=STOPS),
