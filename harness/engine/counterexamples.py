@@ -125,8 +125,8 @@ def _alike(problem: Problem, original: Trial) -> bool:
     return new is old or (old, new) == (Regime.TEXTBOOK, Regime.EDGES)
 
 
-def _preference(trial: Trial) -> tuple[bool, int]:
-    """A problem that is hard only through its units is the easiest to check by hand."""
+def _preference(trial: Trial) -> tuple[int, bool, int]:
+    """Prefer the mildest class, and then a problem that is hard only through its units."""
     exam = trial.problem.exam
     only_units = exam.scaled_condition <= exam.precision.ordinary_condition
-    return not only_units, trial.problem.size
+    return trial.class_.turn, not only_units, trial.problem.size

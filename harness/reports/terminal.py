@@ -154,7 +154,11 @@ def _example(finding: Finding) -> Iterator[str]:
 def _assignments(arguments: dict[str, Any]) -> list[str]:
     listed = dict(arguments)
     code = listed.pop("formula", {}).get("code", [])
-    return [*code, *(f"{name} = {_array(value, '')}" for name, value in listed.items())]
+    built = {str(line).partition(" = ")[0] for line in code}
+    return [
+        *code,
+        *(f"{name} = {_array(a, '')}" for name, a in listed.items() if name not in built),
+    ]
 
 
 def _answer(value: Any) -> str:

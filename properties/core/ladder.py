@@ -19,6 +19,9 @@ DIRECT_CONDITION = 64
 GENTLE_CONDITION = 1.5
 """The same for a method that iterates, or a subject in float32: any such code should cope."""
 
+MAX_RECORDED = 16_000
+"""A report holds a larger problem only as its formula, if it has one."""
+
 
 @dataclass(frozen=True)
 class Ladder:
@@ -84,7 +87,8 @@ def listed_arguments(problem: Problem) -> dict[str, Any]:
 
 def recorded(problem: Problem) -> dict[str, Any]:
     """Return a problem as a report holds it. A formula's ``code`` is only for people to read."""
-    listed = {name: values.tolist() for name, values in listed_arguments(problem).items()}
+    shown = problem.args if problem.size <= MAX_RECORDED else listed_arguments(problem)
+    listed = {name: values.tolist() for name, values in shown.items()}
     if not (formula := formula_of(problem)):
         return listed
     code = formula.code(problem.method, problem.options, "Python")

@@ -176,7 +176,7 @@ COMMON_RECIPES = (
     hard("Läuchli", 5, d.lauchli),
     hard("powers", 8, d.powers),
     hard("mixed units", 14, d.mixed_units(4, 11)),
-    hard("tall, mixed units", 4, d.mixed_units(6, 11, rows=(200, 2500))),
+    hard("tall, mixed units", 12, d.mixed_units(6, 11, rows=(200, 2500))),
     hard("large offsets", 6, d.offsets(large=True)),
     hard("tall, large offsets", 4, d.offsets(large=True, rows=(200, 1000))),
     hard("small spread", 14, d.offsets(large=False)),

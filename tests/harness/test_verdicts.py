@@ -139,7 +139,7 @@ def test_declining_an_edge_is_fragile_unless_declared(certify_source):
     assert "only when a weight is zero" in done.result["findings"][0]["diagnosis"]
     done = certify_source(source, "--weights", "--exclude", "zero-weights")
     assert done.exit_code == 0
-    assert "left out: zero-weights" in done.stdout
+    assert done.result["excluded"] == ["zero-weights"]
 
 
 def test_rounding_noise_on_ordinary_problems_is_fragile(certify_source):
