@@ -96,6 +96,7 @@ def test_the_report_names_the_keys_judged(certify_source):
 def test_a_script_and_a_replay_use_the_subjects_own_keys(certify_source, cli, tmp_path):
     source = STDERR.format("{'coef': b, 'more': {'err': FACTOR * se}}")
     flags = "--method=ols-inference", "--keys=more/err=stderr", "--scripts=scripts"
+    flags += ("--exclude=real-units",)
     assert certify_source(source.replace("FACTOR", "2"), *flags).report["verdict"] == "wrong"
     (script,) = (tmp_path / "scripts").glob("*wrong_answer*")
     subject = tmp_path / "subject.py"

@@ -144,10 +144,12 @@ def test_every_finding_is_reproduced(cli, tmp_path, function, flags):
     cli("certify", subject, *flags, "--effort=quick", "--json=report.json", "--scripts=scripts")
     assert "not reproduced" not in (replayed := cli("replay", "report.json")).stdout
     scripts = list((tmp_path / "scripts").iterdir())
-    assert len(scripts) == replayed.stdout.count("REPRODUCED") > 0
+    findings = json.loads((tmp_path / "report.json").read_bytes())["results"][0]["findings"]
+    assert replayed.stdout.count("REPRODUCED") == len(findings)
+    assert len(scripts) == sum(finding["same_as"] is None for finding in findings) > 0
     for script in scripts:
         done = subprocess.run([sys.executable, script], capture_output=True, encoding="utf-8")
-        assert done.stderr.splitlines()[-1].startswith("AssertionError")
+        assert done.stderr.splitlines()[-1].startswith(("AssertionError", "ValueError: output"))
 
 
 @needs("cc")
@@ -175,6 +177,6 @@ def test_an_estimator(cli, tmp_path):
     cli("certify", "sklearn.linear_model:LinearRegression", "--effort=quick", "--scripts=scripts")
     (script,) = (tmp_path / "scripts").glob("*unstable*")
     done = subprocess.run([sys.executable, script], capture_output=True, encoding="utf-8")
-    assert done.stderr.splitlines()[-1].startswith("AssertionError")
+    assert done.stderr.splitlines()[-1].startswith(("AssertionError", "ValueError: output"))
     with pytest.raises(lsqcert.InputError, match="no parameter for lam"):
         lsqcert.certify(models.LinearRegression(), "ridge")
