@@ -17,6 +17,8 @@ SLOW_TRIES = 40
 """The same, where each needs a fresh process."""
 SECONDS = 10
 """The most that one run's shrinking may spend in slow calls."""
+START_SECONDS = 5
+"""The most that it may spend on fresh processes, once the gravest finding is confirmed."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Shrinker:
     def __init__(self, session: Session, judge: Judge) -> None:
         self._session, self._judge = session, judge
         self._deadline = session.seconds_in_slow_calls + SECONDS
+        self._last_start = session.seconds_in_slow_starts + START_SECONDS
         self._timeouts = session.timeouts
         self._found: list[Counterexample] = []
 
@@ -68,6 +71,8 @@ class Shrinker:
         self, first: Trial, fault: Fault, shows: Callable[[Trial], bool], floor: float, tries: int
     ) -> Counterexample:
         session = self._session
+        spent = self._found and session.seconds_in_slow_starts > self._last_start
+        afresh = session.attempt if spent else session.afresh
 
         def shrunk(attempt: Callable[[Problem], Trial], tries: int) -> Trial:
             def fails(problem: Problem) -> bool:
@@ -76,15 +81,13 @@ class Shrinker:
                     return False
                 return session.admits(problem) and shows(t := attempt(problem)) and t.error >= floor
 
-            return session.afresh(shrink(first.problem, fails, tries))
+            return afresh(shrink(first.problem, fails, tries))
 
-        if shows(alone := session.afresh(first.problem)):
+        if shows(alone := afresh(first.problem)):
             slow = min(tries, SLOW_TRIES)
             quick = slow if first.outcome.failure == "died" else tries
             # If state that built up while shrinking misled it, give each try a process of its own.
-            for attempt, most in (
-                ((session.attempt, quick), (session.afresh, slow)) if tries else ()
-            ):
+            for attempt, most in ((session.attempt, quick), (afresh, slow)) if tries else ():
                 if shows(smallest := shrunk(attempt, most)):
                     return Counterexample(smallest if self._is_upheld(smallest, fault) else alone)
             return Counterexample(alone)

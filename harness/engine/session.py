@@ -29,7 +29,8 @@ class Session:
         self._answered = self._slow_start = False
         self.timeouts = self.deaths = 0
         self.seconds_in_slow_calls = 0.0
-        """Each process's first call is left out."""
+        self.seconds_in_slow_starts = 0.0
+        """A process's first call counts here, and any other in ``seconds_in_slow_calls``."""
 
     @property
     def exhausted(self) -> bool:
@@ -67,6 +68,8 @@ class Session:
         outcome = self._runner.call(arguments, problem.form, patient)
         if (seconds := time.monotonic() - began) > SLOW_CALL and self._calls:
             self.seconds_in_slow_calls += seconds
+        elif seconds > SLOW_CALL:
+            self.seconds_in_slow_starts += seconds
         self._slow_start |= not (self._calls or outcome.failure) and seconds > SLOW_START
         self.check_setup(outcome)
         self._answered |= not outcome.failure
