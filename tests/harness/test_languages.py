@@ -70,9 +70,10 @@ def test_a_findings_script_and_replay_fail_until_the_fault_is_mended(cli, tmp_pa
         file.write_text(WEIGHTED[suffix].replace("POWER", power))
         done = subprocess.run([*RUN[suffix], script], capture_output=True, encoding="utf-8")
         assert (done.returncode != 0, "more than rounding" in done.stderr) == (fails, fails)
-        assert cli("replay", "report.json", "--json=again.json").exit_code == fails
-        again = json.loads((tmp_path / "again.json").read_bytes())
-        assert again["results"][0]["findings"][0]["reproduced"] is fails
+        status = cli("replay", "report.json", "--json=again.json").exit_code
+        again = json.loads((tmp_path / "again.json").read_bytes())["results"][0]["findings"]
+        assert {each["reproduced"] for each in again if each["verdict"] == "wrong"} == {fails}
+        assert status == any(each["reproduced"] for each in again)
 
 
 @pytest.mark.parametrize("subject", ["src/kit/linear/fits.py:fit", "src.kit.linear.fits:fit"])

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 
 import lsqcert
 from lsqcert import cases, oracle
+from lsqcert.engine.run import Run
 from lsqcert.properties import all_methods
 from lsqcert.properties.diagnose.options import INTERCEPT_MISTAKES, WEIGHT_MISTAKES
 from lsqcert.properties.diagnose.penalty import PENALTY_MISTAKES
@@ -63,7 +64,8 @@ def test_the_oracle_obeys_each_law_exactly(method):
 
 
 @METHODS
-def test_its_examples_get_the_verdicts_that_they_claim(method):
+def test_its_examples_get_the_verdicts_that_they_claim(method, monkeypatch):
+    monkeypatch.setattr(Run, "shrinking_tries", 0)  # it has no bearing on a verdict
     for example in examples():
         if example.keywords["method"] != method.name:
             continue
