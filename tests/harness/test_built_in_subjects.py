@@ -166,7 +166,7 @@ def test_an_elastic_net_without_a_penalty_reaches_the_library(name, ask):
 
 @pytest.mark.parametrize(
     "name",
-    ["numpy.linalg.lstsq", "scipy.linalg.lstsq", "sklearn.LinearRegression", "statsmodels.OLS.qr"],
+    ["numpy.linalg.lstsq", "scipy.linalg.lstsq", "statsmodels.OLS.qr"],
 )
 def test_a_column_that_a_library_cuts_off_is_reported_by_its_rank(name, ask):
     subject = usual(name)

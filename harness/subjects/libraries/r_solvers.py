@@ -1,5 +1,7 @@
 """R and its packages. The ``NA`` of a column that ``lm`` drops stays, and counts as a refusal."""
 
+from dataclasses import replace
+
 from ...properties import Options
 from ..languages import R
 from .solver import EVERY_OPTION, FIRST, STOPS, Body, Solver, Use, lines
@@ -123,6 +125,8 @@ _CANCOR = lines(
     'if (nrow(m$xcoef) < ncol(X) || nrow(m$ycoef) < ncol(y)) stop("it has dropped a column")',
     "list(m$cor[1:k], m$xcoef[, 1:k], m$ycoef[, 1:k])",
 )
+_WIDE_KERNEL = _components("pls", 'plsr(y ~ X, k, method = "widekernelpls")')
+"""The help of ``widekernelpls.fit`` offers it for few rows, and warns that it is slow on many."""
 _MATRIX = ("intercept", "outputs")
 
 SOLVERS = (
@@ -156,8 +160,9 @@ SOLVERS = (
     _solver("plsr", "pls", _components("pls", "plsr(y ~ X, k)", "outputs")),
     *(
         _solver(f"plsr.{how}", "pls", _components("pls", f'plsr(y ~ X, k, method = "{how}")'))
-        for how in ("simpls", "oscorespls", "widekernelpls")
+        for how in ("simpls", "oscorespls")
     ),
+    _solver("plsr.widekernelpls", "pls", replace(_WIDE_KERNEL, exclude=("many-rows",))),
     _solver("pcr", "pls", _components("pcr", "pcr(y ~ X, k)", "outputs")),
     _solver(
         "regsubsets",

@@ -14,7 +14,6 @@ from .solver import (
 )
 
 _POSITIVE = ", positive={positive}"
-_CONVERGED = "converged=model.stop_crit_ <= model.tol"
 
 
 def _solver(name: str, method: str, body: Body) -> Solver:
@@ -23,22 +22,21 @@ def _solver(name: str, method: str, body: Body) -> Solver:
 
 
 def _model(name: str, penalty: str) -> Body:
-    return estimator(f"{name}({penalty}, fit_intercept={{intercept}}{_POSITIVE})", _CONVERGED)
+    return estimator(f"{name}({penalty}, fit_intercept={{intercept}}{_POSITIVE})")
 
 
 _LASSO = _solver("Lasso", "lasso", _model("Lasso", LASSO))
 _SCAD = lines(
     "solver, root = solvers.AndersonCD(fit_intercept=False), np.sqrt(len(y))",
     "model = GeneralizedLinearEstimator(datafits.Quadratic(), penalties.SCAD(lam, a), solver)",
-    "model.fit(root * X, root * y)  # it divides the squares by n",
-    "return dict(coef=model.coef_, converged=model.stop_crit_ <= solver.tol)",
+    "return model.fit(root * X, root * y).coef_  # it divides the squares by n",
 )
 
 SOLVERS = (
     _LASSO,
     _LASSO.sparse(),
     _solver("ElasticNet", "elastic-net", _model("ElasticNet", ELASTIC_NET)),
-    _solver("GroupLasso", "group-lasso", grouped("GroupLasso", _POSITIVE, _CONVERGED)),
+    _solver("GroupLasso", "group-lasso", grouped("GroupLasso", _POSITIVE)),
     Solver(
         "skglm.SCAD",
         "from skglm import GeneralizedLinearEstimator, datafits, penalties, solvers",

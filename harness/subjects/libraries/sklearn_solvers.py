@@ -67,10 +67,8 @@ def _pls(intercept: str, more: str = "") -> Body:
     )
 
 
-_linear = estimator("LinearRegression(fit_intercept={intercept}, positive={positive})")
-_LINEAR = _solver(
-    "LinearRegression", *(Use(m, _linear, _ALL, FIRST) for m in ("ols", "wls", "nnls"))
-)
+_FIT = estimator("LinearRegression(fit_intercept={intercept}, positive={positive})")
+_LINEAR = _solver("LinearRegression", *(Use(m, _FIT, _ALL, FIRST) for m in ("ols", "wls", "nnls")))
 _RIDGE = _solver("Ridge", _PENALISED("ridge", _ridge(), EVERY_OPTION))
 _RIDGE_CV = _solver(
     "RidgeCV",
@@ -88,7 +86,7 @@ _AT_ZERO = "model.predict(np.zeros((1, X.shape[1])))"
 
 SOLVERS = (
     _LINEAR,
-    _LINEAR.sparse(_linear, accepts=EVERY_OPTION, tol=STOPS),
+    _LINEAR.sparse(accepts=EVERY_OPTION, tol=STOPS),
     _LINEAR.float32(),
     _RIDGE,
     _RIDGE.sparse(tol=STOPS),
@@ -120,7 +118,10 @@ SOLVERS = (
         "KernelRidge",
         Use(
             "ridge",
-            lambda o: [f"return X.T @ KernelRidge(lam).fit(X, y{', w' * o.weights}).dual_coef_"],
+            lambda o: [
+                f"model = KernelRidge(lam).fit(X, y{', w' * o.weights})",
+                "return model.predict(np.eye(X.shape[1]))",
+            ],
             ("weights", "outputs"),
             exclude=NO_ZERO,
         ),

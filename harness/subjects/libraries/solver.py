@@ -76,12 +76,12 @@ class Solver:
         usual = replace(self, uses=self.uses[:1])
         return usual.variant("float32", options={**self.uses[0].options, "dtype": "float32"})
 
-    def sparse(self, body: Body | None = None, **changes: Any) -> "Solver":
-        """Return its usual method on a SciPy sparse matrix, by another body if need be."""
+    def sparse(self, **changes: Any) -> "Solver":
+        """Return its usual method on a SciPy sparse matrix."""
         usual = replace(
             self, imports=f"from scipy import sparse\n{self.imports}", uses=self.uses[:1]
         )
-        body = after("X = sparse.csc_matrix(X)", body or self.uses[0].body)
+        body = after("X = sparse.csc_matrix(X)", self.uses[0].body)
         return usual.variant("sparse", body=body, **changes)
 
 
@@ -127,11 +127,11 @@ def rows(options: Options) -> str:
     return "w.sum()" if options.weights else "len(y)"
 
 
-def estimator(construct: str, reports: str = "") -> Body:
+def estimator(construct: str) -> Body:
     """A scikit-learn-style estimator.
 
     In ``construct``, ``{intercept}`` and ``{positive}`` become True or False, and ``{n}`` the
-    number of rows or the sum of the weights. ``reports`` is a keyword to return beside ``coef``.
+    number of rows or the sum of the weights.
     """
 
     def body(options: Options) -> list[str]:
@@ -144,7 +144,7 @@ def estimator(construct: str, reports: str = "") -> Body:
             parts = ["model.intercept_", coef]
             ordered = ", ".join(parts if options.intercept == "first" else parts[::-1])
             coef = f"np.vstack([{ordered}])" if many else f"np.append({ordered})"
-        return [*fitted, f"return dict(coef={coef}, {reports})" if reports else f"return {coef}"]
+        return [*fitted, f"return {coef}"]
 
     return body
 
@@ -156,12 +156,12 @@ ELASTIC_NET = f"alpha=(l1 + l2) / {{n}}, l1_ratio={L1_SHARE}"
 """The same, with ``alpha·l1_ratio·‖b‖₁ + alpha·(1 − l1_ratio)·‖b‖²/2``."""
 
 
-def grouped(name: str, more: str = "", reports: str = "") -> Body:
+def grouped(name: str, more: str = "") -> Body:
     """A group lasso that takes lists of columns, and a weight for each list."""
     members = "members = [np.flatnonzero(groups == g).tolist() for g in np.unique(groups)]"
     sizes = "weights=np.sqrt([len(g) for g in members])"
     construct = f"{name}(members, {LASSO}, {sizes}, fit_intercept={{intercept}}{more})"
-    return after(members, estimator(construct, reports))
+    return after(members, estimator(construct))
 
 
 def on_grid(call: str) -> Body:

@@ -27,8 +27,8 @@ def _use(method: str, *text: str, weights: bool = False) -> Use:
 def _regularised(model: str, penalty: str, share: str) -> Body:
     """It minimises ``‖r‖²/(2n) + alpha·(L1_wt·‖b‖₁ + (1 − L1_wt)·‖b‖²/2)``.
 
-    With weights, ``n`` is their sum. The intercept gets an ``alpha`` of 0. At ``L1_wt=0`` it
-    solves directly, and its result has no ``converged``.
+    With weights, ``n`` is their sum. The intercept gets an ``alpha`` of 0. A result has no
+    ``converged`` at ``L1_wt=0``, or from ``WLS``.
     """
 
     def body(options: Options) -> list[str]:
