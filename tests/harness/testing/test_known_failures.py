@@ -86,7 +86,7 @@ def test_a_fault_that_the_first_version_could_not_see_is_no_regression():
         coef = np.linalg.solve(X.T @ X, X.T @ y)
         return 0 * coef if abs(y).max() > 1e4 or X.dtype.kind == "i" else coef
 
-    (then,) = json_report.load(Path(__file__).parents[1] / "formats/v1/report.json").results
+    (then,) = json_report.load(Path(__file__).parents[2] / "formats/v1/report.json").results
     (now,) = lsqcert.certify(normal_equations, "ols", effort="quick").results
     assert (then.verdict, now.verdict) == ("fragile", "wrong")
     assert not compared(now, then).regressions

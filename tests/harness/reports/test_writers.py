@@ -10,7 +10,7 @@ import pytest
 from lsqcert.reports import html, json_report, junit, markdown
 from lsqcert.reports.model import Check, Kind
 
-STORED = json_report.load(Path(__file__).parents[1] / "formats" / "v1" / "report.json")
+STORED = json_report.load(Path(__file__).parents[2] / "formats" / "v1" / "report.json")
 
 
 @pytest.mark.parametrize("answered", [True, False])

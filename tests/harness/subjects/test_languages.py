@@ -11,7 +11,7 @@ import pytest
 
 import lsqcert
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def needs(program):

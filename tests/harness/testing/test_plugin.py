@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "project"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "project"
 HEADER = """
 import numpy as np, lsqcert
 def right(X, y): return np.linalg.lstsq(X, y)[0]
