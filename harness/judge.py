@@ -15,7 +15,7 @@ import numpy as np
 
 from .properties import Method, Problem
 from .properties.core import thresholds
-from .properties.core.accidents import ACCIDENTAL_WARNING, ACCIDENTS
+from .properties.core.accidents import ACCIDENTAL_WARNING, ACCIDENTS, SLIP
 from .properties.core.calls import Outcome
 from .properties.core.convention import Convention
 from .properties.core.evidence import Evidence, Observation
@@ -33,7 +33,6 @@ _NOTHING = ("None,", "a value of class NULL", "an array of shape (0")
 
 DECLINING: dict[Regime, Verdict] = {
     Regime.TEXTBOOK: "wrong",
-    Regime.SEQUENCES: "wrong",
     Regime.EDGES: "fragile",
     Regime.REAL_UNITS: "fragile",
 }
@@ -191,9 +190,8 @@ class Judge:
         failure = trial.outcome.failure
         if self.passed(trial):
             return Status.SOLVED
-        if failure == "raised":  # a TypeError is how code declines an array of another type
-            accident = trial.exception in ACCIDENTS and trial.regime is not Regime.FORMS
-            return Status.CRASHED if accident else Status.DECLINED
+        if failure == "raised":
+            return Status.CRASHED if _is_accident(trial) else Status.DECLINED
         if failure in ("died", "timeout"):
             return Status.CRASHED
         if trial.answer is None:
@@ -219,7 +217,10 @@ class Judge:
         return any(2 * self.warned[text] <= self.solved for text in trial.warnings)
 
     def _declining(self, trial: Trial) -> Verdict:
-        problem, verdict = trial.problem, DECLINING.get(trial.regime, "certified")
+        problem, regime = trial.problem, trial.regime
+        if regime is Regime.SEQUENCES:  # what it may decline does not depend on the call before
+            regime = regime_of(replace(problem, form=""))
+        verdict = DECLINING.get(regime, "certified")
         if trial.class_ is Class.HARD and not problem.exam.well_posed:
             return "certified"
         gave_up = self._warns(trial) or (trial.exception and _GAVE_UP.search(trial.outcome.detail))
@@ -320,17 +321,14 @@ class Judge:
     def _upheld(
         self, groups: Sequence[Failures], retrials: Mapping[Trial, Retrials]
     ) -> Iterator[Failures]:
-        slow = [trial for group in groups if group.fault.kind == "slow" for trial in group.trials]
-        late = [
-            [again.outcome.failure == "timeout" for again in retrials.get(t, Retrials()).repeated]
-            for t in slow
-        ]
         for group in groups:
             fault = group.fault
-            if fault.kind == "slow" and all(each == [False, False] for each in late):
-                continue  # it was compiling, or the like, and is quick once it has
-            if fault.kind == "slow" and [True] not in late:
-                fault = fault._replace(verdict="fragile")  # given more time, it returns
+            if fault.kind == "slow":
+                repeats = [retrials.get(trial, Retrials()).repeated for trial in group.trials]
+                if all(len(each) == 2 and not any(map(self.faults, each)) for each in repeats):
+                    continue  # it was compiling, or the like, and is quick once it has
+                if not any(each and each[0].outcome.failure == "timeout" for each in repeats):
+                    fault = fault._replace(verdict="fragile")  # given more time, it returns
             elif fault.is_wrong_answer:
                 misses = doubtful(group.trials)
                 causes = [self.milder_cause(t, retrials.get(t, Retrials())) for t in misses]
@@ -355,6 +353,14 @@ def _rank(group: Failures) -> tuple[bool, bool, bool, bool, int]:
     loud = fault.verdict != "wrong" and fault.symptom in ("raises", "warns", "not-finite")
     only_rungs = all(isinstance(trial.problem, Rung) for trial in group.trials)
     return fault.verdict != "wrong", regime is Regime.FORMS, loud, only_rungs, regime.turn
+
+
+def _is_accident(trial: Trial) -> bool:
+    """A TypeError is how code declines an array's type, and a clash of shapes a wide design."""
+    if trial.regime is Regime.FORMS and trial.exception == "TypeError":
+        return False
+    slip = trial.well_conditioned and trial.regime is not Regime.WIDE
+    return trial.exception in ACCIDENTS or bool(slip and SLIP.search(trial.outcome.detail))
 
 
 def _crashing(trial: Trial) -> Verdict:

@@ -59,8 +59,10 @@ def _recurs(finding: Finding, session: Session) -> bool:
     arguments = dict(finding.counterexample)
     history = [posed(earlier) for earlier in arguments.pop("history", [])]
     trial = session.afresh(replace(posed(arguments), form=finding.form), history)
+    if finding.symptom == "slow" and not trial.outcome.failure:  # a first call has longer
+        trial = session.attempt(trial.problem)
     # The finding's own warnings did not excuse it, and nor did the tolerance if it is within that.
-    warned = Counter(map(without_figures, finding.warnings))
+    warned = Counter(map(without_figures, finding.warnings if finding.symptom != "warns" else ()))
     judge = Judge(convention.tol, warned=warned, mistaken=finding.verdict == "wrong")
     symptoms = {fault.symptom for fault in judge.faults(trial)}
     if finding.symptom:

@@ -162,8 +162,23 @@ def _entries(returned: Mapping[Any, Any], depth: int) -> Iterator[tuple[str, Any
         elif name in FLAGS and isinstance(part, (bool, np.bool_)):
             yield name, np.array(float(part))
         else:
-            with contextlib.suppress(TypeError):
-                yield str(name), _floats(part)
+            values = _converted(part)
+            values = _real_entries(part) if values is None else values
+            if values is not None:
+                yield str(name), values
+
+
+def _real_entries(part: Any) -> Any:
+    """Read numbers that are mixed with other things, each of which becomes NaN."""
+    if not isinstance(part, (list, tuple, np.ndarray)):
+        return None
+    with contextlib.suppress(ValueError):
+        entries = np.array(part, object)
+        counted = [x for x in entries.flat if isinstance(x, numbers.Number)]
+        if entries.size <= MAX_ENTRIES and not all(isinstance(x, bool) for x in counted):
+            real = [float(x) if isinstance(x, numbers.Real) else np.nan for x in entries.flat]
+            return np.reshape(real, entries.shape)
+    return None
 
 
 def _floats(part: Any) -> Any:

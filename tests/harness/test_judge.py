@@ -53,7 +53,7 @@ def verdict(*trials, judge=None, retrials=None):
         ("real-units", "fragile", "fragile", "fragile"),
         ("large", "wrong", "certified", "fragile"),
         ("wide", "fragile", "certified", "fragile"),
-        ("forms", "fragile", "certified", "certified"),
+        ("forms", "fragile", "certified", "fragile"),
         ("sequences", "wrong", "wrong", "wrong"),
         ("ill-conditioned", "fragile", "certified", "fragile"),
         ("singular", "fragile", "certified", "fragile"),
@@ -194,3 +194,20 @@ def test_stopping_early_does_not_explain_a_fit_that_is_worse_than_none():
     problem = pose("nnls", X=abs(X), y=-abs(Y))
     miss = trial(problem, returned=np.full(3, 0.05))
     assert verdict(miss, retrials={miss: Retrials(restated=[trial(problem)])}) == "wrong"
+
+
+def test_declining_an_edge_is_no_graver_in_a_sequence():
+    assert verdict(raised(replace(PROBLEMS["edges"], form="in-place"), "ValueError")) == "fragile"
+
+
+def test_a_clash_of_shapes_on_a_large_problem_is_a_crash_and_a_type_error_on_integers_is_not():
+    clash = {"failure": "raised", "detail": "ValueError: operands could not be broadcast together"}
+    assert verdict(trial(PROBLEMS["large"], **clash)) == "fragile"
+    assert verdict(raised(replace(TEXTBOOK, form="integers"), "TypeError")) == "certified"
+
+
+def test_each_timeout_is_judged_by_its_own_retrials():
+    late, hang = (trial(PROBLEMS[name], failure="timeout") for name in ("textbook", "singular"))
+    quick = {late: Retrials([trial(TEXTBOOK)] * 2), hang: Retrials([hang])}
+    assert verdict(late, hang, retrials=quick) == "fragile"
+    assert verdict(late, retrials={late: Retrials([trial(TEXTBOOK, -1)] * 2)}) == "fragile"

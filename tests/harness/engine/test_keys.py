@@ -105,3 +105,9 @@ def test_a_script_and_a_replay_use_the_subjects_own_keys(certify_source, cli, tm
         assert (done.returncode != 0, "more than rounding" in done.stderr) == (fails, fails)
         assert cli("replay", "report.json").exit_code == fails
         subject.write_text(subject.read_text().replace("2 * se", "se"))
+
+
+@pytest.mark.parametrize("se", [[None, -5.0], np.array([5j, -5]), ["<0.001", 7]])
+def test_a_statistic_that_is_only_partly_numbers_is_not_passed_over(se):
+    with pytest.raises(AssertionError, match="not finite"):
+        solves({"se": se})

@@ -275,3 +275,15 @@ def test_a_regime_or_few_rows_can_be_excluded(certify_source):
     done = certify_source(source, "--exclude=singular", "--min-rows=4")
     assert done.exit_code == 0
     assert "singular" not in {row["regime"] for row in done.result["scope"]}
+
+
+def test_a_miss_that_comes_with_a_warning_is_reproduced(certify_source, cli):
+    source = """
+        import warnings
+        def fit(X, y):
+            if len(X) == 12:
+                warnings.warn("beware")
+            return lstsq(X, y) * (1 + (len(X) == 12))
+    """
+    assert certify_source(source).result["findings"][0]["symptom"] == "warns"
+    assert "not reproduced" not in cli("replay", "report.json").stdout
