@@ -61,9 +61,11 @@ def _recurs(finding: Finding, session: Session) -> bool:
     trial = session.afresh(replace(posed(arguments), form=finding.form), history)
     if finding.symptom == "slow" and not trial.outcome.failure:  # a first call has longer
         trial = session.attempt(trial.problem)
-    # The finding's own warnings did not excuse it, and nor did the tolerance if it is within that.
-    warned = Counter(map(without_figures, finding.warnings if finding.symptom != "warns" else ()))
-    judge = Judge(convention.tol, warned=warned, mistaken=finding.verdict == "wrong")
+    judge = Judge(convention.tol)
+    if finding.symptom != "warns":
+        # Its own warnings did not excuse the finding, and nor did the tolerance if it is wrong.
+        warned = Counter(map(without_figures, finding.warnings))
+        judge = replace(judge, warned=warned, mistaken=finding.verdict == "wrong")
     symptoms = {fault.symptom for fault in judge.faults(trial)}
     if finding.symptom:
         return finding.symptom in symptoms
