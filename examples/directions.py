@@ -34,7 +34,8 @@ def pcr(X: Array, y: Array, k: int, w: Array | None = None) -> Array:
 
     def solve(E: Array, F: Array) -> Array:
         U, d, Vt = np.linalg.svd(E, full_matrices=False)
-        used = min(k, int(np.count_nonzero(d > rounding_noise(X, w))))
+        noise = max(rounding_noise(X, w), max(E.shape) * EPS * d[0])  # Of centring, and of the SVD.
+        used = min(k, int(np.count_nonzero(d > noise)))
         return np.asarray(Vt[:used].T @ (U[:, :used].T @ F / d[:used, None]))
 
     return centred(solve, X, y, w)
