@@ -147,7 +147,14 @@ def test_every_finding_is_reproduced(cli, tmp_path, function, flags):
     scripts = list((tmp_path / "scripts").iterdir())
     findings = json.loads((tmp_path / "report.json").read_bytes())["results"][0]["findings"]
     assert replayed.stdout.count("REPRODUCED") == len(findings)
-    assert len(scripts) == sum(finding["same_as"] is None for finding in findings) > 0
+    faults = [
+        place if each["same_as"] is None else each["same_as"] for place, each in enumerate(findings)
+    ]
+    due = {
+        (fault, each["kind"], each["input_class"])
+        for fault, each in zip(faults, findings, strict=True)
+    }
+    assert len(scripts) == len(due) > 0
     for script in scripts:
         done = subprocess.run([sys.executable, script], capture_output=True, encoding="utf-8")
         assert done.stderr.splitlines()[-1].startswith(("AssertionError", "ValueError: output"))
